@@ -1,0 +1,105 @@
+//! The commands, one file each.
+
+mod bake;
+mod castle;
+mod check;
+mod completions;
+mod convert;
+mod demo;
+mod diff;
+mod info;
+mod inspect;
+mod minimap;
+mod render;
+mod stbsp;
+mod vtex;
+
+use worldkiln::Options;
+
+use crate::App;
+use crate::failure::Outcome;
+
+#[derive(Debug, clap::Subcommand)]
+pub enum Command {
+    /// Say what files are, in a few lines each
+    Info(info::Info),
+    /// Find what is wrong with files
+    Check(check::Check),
+    /// List every field of a file with its byte range, and the bytes that nothing explains
+    Inspect(inspect::Inspect),
+    /// Write files in another format
+    Convert(convert::Convert),
+    /// Draw a file as PNG or SVG
+    Render(render::Render),
+    /// Compare two files by meaning
+    Diff(diff::Diff),
+    /// Look at files, and edit castles, in the browser
+    #[cfg(feature = "viewer")]
+    View(crate::viewer::View),
+    /// Write a sample of every format, with pictures
+    Demo(demo::Demo),
+    /// Stronghold Crusader: count, repair and transform castles
+    #[command(subcommand)]
+    Castle(castle::Command),
+    /// Firefall: get textures out of the virtual texture, and put them in
+    #[command(subcommand)]
+    Vtex(vtex::Command),
+    /// Firefall: list, extract and build the tiles of a mini-map
+    #[command(subcommand)]
+    Minimap(minimap::Command),
+    /// Titanfall 2 and Apex: query and bake texture-streaming data
+    #[command(subcommand)]
+    Stbsp(stbsp::Command),
+    /// Print a script that completes worldkiln's commands in a shell
+    Completions(completions::Completions),
+}
+
+impl Command {
+    pub fn run(self, app: &App) -> Outcome {
+        match self {
+            Self::Info(command) => command.run(app),
+            Self::Check(command) => command.run(app),
+            Self::Inspect(command) => command.run(app),
+            Self::Convert(command) => command.run(app),
+            Self::Render(command) => command.run(app),
+            Self::Diff(command) => command.run(app),
+            #[cfg(feature = "viewer")]
+            Self::View(command) => command.run(app),
+            Self::Demo(command) => command.run(app),
+            Self::Castle(command) => command.run(app),
+            Self::Vtex(command) => command.run(app),
+            Self::Minimap(command) => command.run(app),
+            Self::Stbsp(command) => command.run(app),
+            Self::Completions(command) => command.run(app),
+        }
+    }
+
+    /// Whether the main thread will be busy serving, and so of no use to the thread pool.
+    pub fn is_server(&self) -> bool {
+        #[cfg(feature = "viewer")]
+        return matches!(self, Self::View(_));
+        #[cfg(not(feature = "viewer"))]
+        false
+    }
+}
+
+/// The flags that override how a format's open points are read.
+#[derive(Debug, clap::Args)]
+pub struct ReadFlags {
+    #[command(flatten)]
+    vtex: vtex::flags::ReadFlags,
+    #[command(flatten)]
+    minimap: minimap::flags::ReadFlags,
+    #[command(flatten)]
+    stbsp: stbsp::flags::ReadFlags,
+}
+
+impl ReadFlags {
+    pub fn options(&self) -> Outcome<Options> {
+        let mut options = Options::default();
+        self.vtex.apply(&mut options)?;
+        self.minimap.apply(&mut options)?;
+        self.stbsp.apply(&mut options)?;
+        Ok(options)
+    }
+}

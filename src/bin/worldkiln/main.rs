@@ -1,0 +1,73 @@
+//! The `worldkiln` command line. It opens files and prints; every rule of a format or a game is the library's.
+#![allow(dead_code, unused_imports)]
+
+mod batch;
+mod commands;
+mod failure;
+mod files;
+mod terminal;
+#[cfg(feature = "viewer")]
+mod viewer;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::failure::Verdict;
+use crate::files::Output;
+use crate::terminal::Terminal;
+
+/// Opens, checks, draws, converts and rebuilds the world data of Stronghold Crusader, Firefall and Titanfall 2
+#[derive(Debug, Parser)]
+#[command(name = "worldkiln", version, max_term_width = 110)]
+#[command(after_help = "Example:\n  worldkiln demo samples\n  worldkiln info samples")]
+struct Cli {
+    #[command(subcommand)]
+    command: commands::Command,
+    #[command(flatten)]
+    common: Common,
+}
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Common options", next_display_order = 900)]
+struct Common {
+    /// Print one JSON object a line
+    #[arg(long, global = true)]
+    json: bool,
+    /// Use N threads; the output is the same for any N [default: all cores]
+    #[arg(long, short, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+    /// Print only results and errors
+    #[arg(long, short, global = true)]
+    quiet: bool,
+    /// Allow replacing a file
+    #[arg(long, global = true)]
+    force: bool,
+    /// Allow dropping or replacing what the source's game would have used
+    #[arg(long, global = true)]
+    allow_loss: bool,
+}
+
+/// What every command works with.
+struct App {
+    terminal: Terminal,
+    output: Output,
+    allow_loss: bool,
+}
+
+fn main() -> ExitCode {
+    let Cli { command, common } = Cli::parse();
+    // This thread joins the pool, so that `--jobs 1` starts no other. Should that fail, the default pool serves.
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(common.jobs.unwrap_or(0).into());
+    let _ = if command.is_server() { pool.build_global() } else { pool.use_current_thread().build_global() };
+    let app = App {
+        terminal: Terminal::new(common.json, common.quiet),
+        output: Output::new(common.force),
+        allow_loss: common.allow_loss,
+    };
+    let verdict = command.run(&app).unwrap_or_else(|failure| {
+        app.terminal.failure(&failure);
+        failure.verdict
+    });
+    ExitCode::from(if app.terminal.finish() { verdict } else { Verdict::Failed } as u8)
+}

@@ -1,0 +1,218 @@
+//! Everything that is printed: results on stdout; warnings, errors and progress on stderr.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::Path;
+use std::sync::{Mutex, OnceLock, PoisonError};
+use std::time::Duration;
+
+use anstyle::{AnsiColor, Style};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle, WeakProgressBar};
+use serde::Serialize;
+use worldkiln::report::{Table, printable};
+use worldkiln::{Finding, Severity};
+
+use crate::failure::Failure;
+
+pub struct Terminal {
+    json: bool,
+    quiet: bool,
+    stdout_coloured: bool,
+    /// The first error on stdout. Nothing more is written there after it.
+    stdout_error: OnceLock<io::Error>,
+    bar: Mutex<Option<WeakProgressBar>>,
+}
+
+/// A path as it is shown to people.
+pub fn shown(path: &Path) -> String {
+    printable(&path.to_string_lossy()).into_owned()
+}
+
+/// A JSON line about one file: its `path`, then the fields of `body`.
+#[derive(Serialize)]
+pub struct AboutFile<T> {
+    path: String,
+    #[serde(flatten)]
+    body: T,
+}
+
+impl<T> AboutFile<T> {
+    pub fn new(path: &Path, body: T) -> Self {
+        Self { path: path.to_string_lossy().into_owned(), body }
+    }
+}
+
+/// How a command prints a list.
+#[derive(Debug, clap::Args)]
+pub struct TableFlags {
+    /// Print CSV instead of a table
+    #[arg(long, conflicts_with = "json")]
+    csv: bool,
+}
+
+impl TableFlags {
+    pub fn is_csv(&self) -> bool {
+        self.csv
+    }
+}
+
+impl Terminal {
+    pub fn new(json: bool, quiet: bool) -> Self {
+        let stdout_coloured = anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never;
+        Self { json, quiet, stdout_coloured, stdout_error: OnceLock::new(), bar: Mutex::new(None) }
+    }
+
+    pub fn wants_json(&self) -> bool {
+        self.json
+    }
+
+    pub fn is_quiet(&self) -> bool {
+        self.quiet
+    }
+
+    /// Whether nobody reads the results any more.
+    pub fn is_closed(&self) -> bool {
+        self.stdout_error.get().is_some()
+    }
+
+    /// A result in words. Text from files must have been through `printable`.
+    pub fn line(&self, text: impl Display) {
+        match self.stdout_coloured {
+            true => self.write(|| writeln!(anstream::stdout(), "{text}")),
+            false => self.buffered(|out| writeln!(out, "{text}")),
+        }
+    }
+
+    /// A result as one line of JSON.
+    pub fn json(&self, value: &impl Serialize) {
+        self.buffered(|out| serde_json::to_writer(&mut *out, value).map_err(Into::into).and_then(|()| writeln!(out)));
+    }
+
+    /// A result that is a file's content.
+    pub fn bytes(&self, bytes: &[u8]) {
+        self.buffered(|out| out.write_all(bytes));
+    }
+
+    /// A list about one file: aligned text, CSV, or `{"path", KEY: [rows]}`.
+    pub fn table(&self, path: &Path, key: &str, table: &Table, flags: &TableFlags) {
+        if self.json {
+            self.json(&AboutFile::new(path, std::collections::BTreeMap::from([(key, table)])));
+        } else if flags.csv {
+            self.bytes(table.to_csv().as_bytes());
+        } else {
+            self.line(table);
+        }
+    }
+
+    /// What was done, in words: on stdout, or on stderr under `--json`, and not at all under `--quiet`.
+    pub fn status(&self, text: impl Display) {
+        match (self.quiet, self.json) {
+            (true, _) => {}
+            (_, true) => self.stderr(text),
+            _ => self.line(text),
+        }
+    }
+
+    /// A finding that is the result, as those of `check` are.
+    pub fn finding(&self, path: &Path, finding: &Finding) {
+        self.line(describe(path, finding, self.stdout_coloured));
+    }
+
+    /// Findings that come up on the way to another result.
+    pub fn warn(&self, path: &Path, findings: &[Finding]) {
+        for finding in findings.iter().filter(|finding| !self.quiet || finding.severity == Severity::Error) {
+            self.stderr(describe(path, finding, true));
+        }
+    }
+
+    pub fn failure(&self, failure: &Failure) {
+        let style = style_of(Severity::Error);
+        let path = failure.path.as_deref().map(|path| shown(path) + ": ").unwrap_or_default();
+        self.stderr(format_args!("{style}error{style:#}: {path}{}", failure.error));
+        if self.json {
+            let path = failure.path.as_deref().map(Path::to_string_lossy);
+            self.json(&serde_json::json!({ "path": path, "error": failure.error }));
+        }
+    }
+
+    /// A bar with the time left. It shows only on a terminal, and only if no other bar does.
+    pub fn progress(&self, label: &str) -> Bar {
+        let mut current = self.bar.lock().unwrap_or_else(PoisonError::into_inner);
+        if self.quiet || !io::stderr().is_terminal() || current.as_ref().and_then(WeakProgressBar::upgrade).is_some() {
+            return Bar(None);
+        }
+        let style = ProgressStyle::with_template("{prefix} [{wide_bar}] {percent:>3}%, {eta} left");
+        let bar = ProgressBar::new(0).with_prefix(label.to_owned()).with_finish(ProgressFinish::AndClear);
+        bar.set_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()).progress_chars("=> "));
+        *current = Some(bar.downgrade());
+        Bar(Some(bar))
+    }
+
+    /// Whether every result was delivered. A reader that left early, as `head` does, is no failure.
+    pub fn finish(&self) -> bool {
+        let lost = self.stdout_error.get().filter(|error| error.kind() != io::ErrorKind::BrokenPipe);
+        lost.inspect(|error| self.stderr(format_args!("error: cannot write to stdout: {error}"))).is_none()
+    }
+
+    fn buffered(&self, write: impl FnOnce(&mut BufWriter<io::StdoutLock<'_>>) -> io::Result<()>) {
+        self.write(|| {
+            let mut out = BufWriter::new(io::stdout().lock());
+            write(&mut out).and_then(|()| out.flush())
+        });
+    }
+
+    fn write(&self, write: impl FnOnce() -> io::Result<()>) {
+        if !self.is_closed()
+            && let Err(error) = self.beside_bar(write)
+        {
+            let _ = self.stdout_error.set(error);
+        }
+    }
+
+    fn stderr(&self, text: impl Display) {
+        let _ = self.beside_bar(|| anstream::stderr().write_all(format!("{text}\n").as_bytes()));
+    }
+
+    fn beside_bar<T>(&self, print: impl FnOnce() -> T) -> T {
+        let bar = self.bar.lock().unwrap_or_else(PoisonError::into_inner).as_ref().and_then(WeakProgressBar::upgrade);
+        match bar.filter(|bar| bar.position() > 0) {
+            Some(bar) => bar.suspend(print),
+            None => print(),
+        }
+    }
+}
+
+/// A progress bar, which goes away when it is dropped.
+pub struct Bar(Option<ProgressBar>);
+
+impl Bar {
+    pub fn is_shown(&self) -> bool {
+        self.0.is_some()
+    }
+
+    /// For `Context::with_progress`: `&|done, total| bar.set(done, total)`.
+    pub fn set(&self, done: u64, total: u64) {
+        // Quick work is over before a bar would be of any use.
+        if let Some(bar) = self.0.as_ref().filter(|bar| bar.elapsed() > Duration::from_millis(200)) {
+            bar.set_length(total);
+            bar.set_position(done);
+        }
+    }
+}
+
+fn style_of(severity: Severity) -> Style {
+    match severity {
+        Severity::Error => AnsiColor::Red,
+        Severity::Warning => AnsiColor::Yellow,
+        Severity::Note => AnsiColor::Cyan,
+    }
+    .on_default()
+    .bold()
+}
+
+fn describe(path: &Path, finding: &Finding, coloured: bool) -> String {
+    let style = if coloured { style_of(finding.severity) } else { Style::new() };
+    let Finding { severity, code, message, fix, .. } = finding;
+    let fix = fix.as_deref().map(|fix| format!("\n  {}", printable(fix))).unwrap_or_default();
+    format!("{style}{severity}[{code}]{style:#}: {}: {}{fix}", shown(path), printable(message))
+}

@@ -1,0 +1,7 @@
+//! Compression, with a bound on every output.
+
+pub(crate) mod blocks;
+pub(crate) mod dcl;
+pub(crate) mod fastlz;
+pub(crate) mod lzma;
+pub(crate) mod zlib;

@@ -1,0 +1,4 @@
+//! Firefall: the virtual texture and the mini-map.
+
+pub mod minimap;
+pub mod vtex;

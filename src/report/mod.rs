@@ -1,0 +1,14 @@
+//! What the library says about a file, in forms that read well both as text and as JSON.
+
+mod change;
+mod summary;
+mod table;
+mod value;
+mod words;
+
+pub use change::Change;
+pub use summary::{Fact, Summary};
+pub use table::Table;
+pub use value::Value;
+pub(crate) use words::list;
+pub use words::{byte_size, count, grouped, printable};
