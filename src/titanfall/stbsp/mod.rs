@@ -1,59 +1,61 @@
-//! In preparation.
-#![allow(unused_variables, missing_docs)]
-use crate::picture::Picture;
-use crate::report::{Change, Summary};
-use crate::{Context, Converted, Error, Finding, Format, Inspection, Result};
+//! `.stbsp`: for each place where a player can stand, how much of the view each material takes at each mip level.
+//!
+//! The ground is cut into [`Cell`]s, each with a histogram of [`Entry`]s, and 4 x 4 cells make a [`Column`].
+//! [`StbspFile`] reads a file and keeps all of its bytes; a [`Builder`] makes a new one. No retail file is public, so
+//! some points of the format are open: they are settled from the file in hand, as its [`Conventions`].
+//!
+//! ```
+//! use worldkiln::titanfall::stbsp::{Builder, Conventions, Entry, Material, Options, StbspFile, Version};
+//!
+//! let builder = Builder::new(Version::Titanfall2, Conventions::default(), &[Material::world("world/floor")])?;
+//! let mut cells = vec![Vec::new(); 16];
+//! cells[1].push(Entry { material: 0, bin: 3, coverage: 1.5 });
+//! let column = builder.encode([0, 0], &cells)?;
+//! let bytes = builder.finish([column])?.to_bytes()?;
+//!
+//! let file = StbspFile::read(&bytes, &Options::default())?;
+//! let bins: Vec<u8> = file.cell([0, 1]).unwrap().entries().map(|entry| entry.bin).collect();
+//! assert_eq!(bins, [3]);
+//! # Ok::<(), worldkiln::Error>(())
+//! ```
 
-fn pending<T>() -> Result<T> {
-    Err(Error::unsupported("this format is not ready"))
-}
+mod build;
+mod column;
+mod conventions;
+mod evidence;
+mod file;
+mod layout;
+mod limits;
+mod material;
+mod pending;
+mod read;
 
+pub use build::{Builder, EncodedColumn};
+pub use column::{BINS, Cell, Column, Entry, Grid};
+pub use conventions::{Conventions, CoverageUnit, EndCell, ExtentForm, GridOrder, Heat, Overrides, PairOrder, Version};
+pub use file::StbspFile;
+pub use material::{Material, MaterialKind, guid};
+pub use pending::sample;
+
+/// The side of a cell in world units, in every file that is known and in those that a [`Builder`] makes.
+pub const CELL_SIZE: f32 = 128.0;
+/// The cells along a column's side, likewise.
+pub const COLUMN_SIDE: usize = 4;
+
+/// The choices for reading, drawing and exporting a `.stbsp`.
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
 pub struct Options {
+    /// Answers to open points, taken in place of what the file shows.
+    pub overrides: Overrides,
+    /// What the colours of a picture or a model show.
+    pub heat: Heat,
+    /// The material of [`Heat::FinestBin`]: its name, a part that only one name has, or `#INDEX`.
+    pub material: Option<String>,
+    /// A model gets a quad for each cell, not for each column.
+    pub cells: bool,
+    /// A picture is only the heat map, one pixel a cell.
     pub bare: bool,
-}
-
-pub fn sample() -> Result<Vec<(String, Vec<u8>)>> {
-    Ok(Vec::new())
-}
-
-#[derive(Debug, Clone)]
-pub struct StbspFile;
-
-impl StbspFile {
-    pub(crate) fn recognise(head: &[u8]) -> bool {
-        false
-    }
-    pub fn read(bytes: &[u8], options: &Options) -> Result<Self> {
-        pending()
-    }
-    pub fn inspect(bytes: &[u8], options: &Options) -> Inspection {
-        crate::binary::Cursor::inspect(bytes, |_| pending::<()>())
-    }
-    pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        pending()
-    }
-    pub fn from_json(text: &str) -> Result<Self> {
-        pending()
-    }
-    pub fn to_json(&self) -> Result<String> {
-        pending()
-    }
-    pub fn summary(&self, context: &Context<'_>, options: &Options) -> Result<Summary> {
-        pending()
-    }
-    pub fn check(&self, context: &Context<'_>, options: &Options) -> Result<Vec<Finding>> {
-        pending()
-    }
-    pub fn render(&self, context: &Context<'_>, options: &Options) -> Result<Picture> {
-        pending()
-    }
-    pub fn diff(&self, other: &Self) -> Result<Vec<Change>> {
-        pending()
-    }
-    /// To csv, obj or glb. `stem` is the output's name without its extension.
-    pub fn export(&self, format: Format, stem: &str, options: &Options) -> Result<Converted> {
-        pending()
-    }
+    /// Line segments in world units, such as a level's walls, to draw with the heat map.
+    pub outline: Vec<[[f32; 2]; 2]>,
 }

@@ -1,0 +1,177 @@
+//! Materials, their names and their GUIDs.
+
+use serde::{Deserialize, Serialize};
+
+use super::StbspFile;
+use super::file::MaterialRecord;
+use super::limits::NAME_BYTES;
+use crate::{Error, Result};
+
+/// Where the game finds a material, as its GUID tells.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum MaterialKind {
+    /// In an rpak, for world surfaces: the GUID is that of `material/NAME_wld.rpak`.
+    World,
+    /// In an rpak, for props: the GUID is that of `material/NAME_fix.rpak`.
+    Prop,
+    /// In a `.vmt` file: the GUID is 0.
+    Vmt,
+    /// The GUID does not follow from the name.
+    Other,
+}
+
+impl MaterialKind {
+    /// The name in JSON and in tables.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::World => "world",
+            Self::Prop => "prop",
+            Self::Vmt => "vmt",
+            Self::Other => "other",
+        }
+    }
+
+    /// The GUID that a material of this kind and name has.
+    pub(super) fn guid(self, name: &[u8]) -> Option<u64> {
+        let in_rpak = |suffix: &[u8]| Some(hash_path(&[b"material/", name, suffix].concat()));
+        match self {
+            Self::World => in_rpak(b"_wld.rpak"),
+            Self::Prop => in_rpak(b"_fix.rpak"),
+            Self::Vmt => Some(0),
+            Self::Other => None,
+        }
+    }
+
+    pub(super) fn of(name: &[u8], guid: u64) -> Self {
+        let fits = |kind: &Self| kind.guid(name) == Some(guid);
+        [Self::Vmt, Self::World, Self::Prop].into_iter().find(fits).unwrap_or(Self::Other)
+    }
+}
+
+/// A material that histograms refer to by its place in the list.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Material {
+    /// The name, such as `world/concrete/plates`.
+    pub name: String,
+    /// The GUID, which is 0 for a `.vmt` material.
+    pub guid: u64,
+    /// The `.vtf` textures of a `.vmt` material.
+    pub textures: Vec<String>,
+}
+
+impl Material {
+    /// An rpak material of world surfaces. Here and below, names are put in lower case with forward slashes.
+    pub fn world(name: &str) -> Self {
+        Self::new(name, MaterialKind::World)
+    }
+
+    /// An rpak material of props.
+    pub fn prop(name: &str) -> Self {
+        Self::new(name, MaterialKind::Prop)
+    }
+
+    /// A `.vmt` material and its `.vtf` textures.
+    pub fn vmt(name: &str, textures: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        let textures = textures.into_iter().map(|texture| normal_name(texture.as_ref())).collect();
+        Self { textures, ..Self::new(name, MaterialKind::Vmt) }
+    }
+
+    fn new(name: &str, kind: MaterialKind) -> Self {
+        let name = normal_name(name);
+        Self { guid: kind.guid(name.as_bytes()).unwrap_or(0), name, textures: Vec::new() }
+    }
+
+    /// What the GUID says about the material.
+    pub fn kind(&self) -> MaterialKind {
+        MaterialKind::of(self.name.as_bytes(), self.guid)
+    }
+}
+
+pub(super) fn normal_name(name: &str) -> String {
+    name.to_ascii_lowercase().replace('\\', "/")
+}
+
+/// The GUID of an asset's path, in any letter case and with either slash.
+///
+/// ```
+/// use worldkiln::titanfall::stbsp::guid;
+/// assert_eq!(guid("material/code_private/depth_vsm_fix.rpak"), 0x43A9_D8D4_2969_8B9F);
+/// ```
+pub fn guid(path: &str) -> u64 {
+    hash_path(path.as_bytes())
+}
+
+fn hash_path(path: &[u8]) -> u64 {
+    let byte = |at: usize| path.get(at).map_or(0, |&byte| if byte == b'\\' { b'/' } else { byte });
+    let mut mixed = 0_u64;
+    for start in (0..=path.len()).step_by(4) {
+        let word = u32::from_le_bytes(std::array::from_fn(|at| byte(start + at))) & 0xDFDF_DFDF;
+        let carried = (mixed ^ (mixed >> 61)).wrapping_mul(0x633_D5F1);
+        mixed = carried.wrapping_add(u64::from(word).wrapping_mul(0xFB8_C4D9_6501) >> 24);
+    }
+    mixed.wrapping_sub((path.len() as u64).wrapping_mul(0xAE_5028_12AA_7333))
+}
+
+/// The name that starts at `offset` of the block of names, if one does and it ends in time.
+pub(super) fn name_at(names: &[u8], offset: u32) -> Option<&[u8]> {
+    let rest = names.get(offset as usize..)?;
+    let length = rest.iter().take(NAME_BYTES.max as usize + 1).position(|&byte| byte == 0)?;
+    Some(&rest[..length])
+}
+
+/// Adds a name to the block of names and gives its offset.
+pub(super) fn append_name(names: &mut Vec<u8>, name: &[u8]) -> Result<u32> {
+    NAME_BYTES.check(name.len())?;
+    if name.contains(&0) {
+        return Err(Error::refused(format!("the name `{}` has a NUL in it", String::from_utf8_lossy(name))));
+    }
+    let offset = super::limits::NAME_BLOCK_BYTES.check(names.len())? as u32;
+    names.extend(name.iter().chain(&[0]));
+    Ok(offset)
+}
+
+/// What stands for a name that the file lacks.
+pub(super) fn unnamed(index: usize) -> String {
+    format!("#{index}")
+}
+
+impl StbspFile {
+    /// The materials, in the order in which entries refer to them. One whose name is missing is called `#INDEX`.
+    pub fn materials(&self) -> Vec<Material> {
+        let name = |offset: u32, index: usize| {
+            name_at(&self.names, offset).map_or_else(|| unnamed(index), |name| String::from_utf8_lossy(name).into())
+        };
+        let texture = |&index: &u16| {
+            let index = usize::from(index);
+            self.textures.get(index).map_or_else(|| unnamed(index), |&offset| name(offset, index))
+        };
+        let material = |(index, record): (usize, &MaterialRecord)| Material {
+            name: name(record.name_offset, index),
+            guid: record.guid,
+            textures: self.textures_used_by(record).unwrap_or_default().iter().map(texture).collect(),
+        };
+        self.material_records.iter().enumerate().map(material).collect()
+    }
+
+    /// Gives `None` if the material's range is not within the list.
+    pub(super) fn textures_used_by(&self, record: &MaterialRecord) -> Option<&[u16]> {
+        let [first, end] = record.texture_range.map(|index| index as usize);
+        if record.guid == 0 && first != end { self.texture_uses.get(first..end) } else { Some(&[]) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn published_guids_are_reproduced() {
+        assert_eq!(Material::world("world/concrete/concrete_plates_plain_wet_bm").guid, 0x3C9A_F4B3_C2D1_E723);
+        assert_eq!(Material::world("Code_Private\\Depth_Shadow").guid, 0x7EB9_E904_C412_E925);
+        assert_eq!(Material::prop("code_private/depth_vsm").guid, 0x43A9_D8D4_2969_8B9F);
+        assert_eq!(guid("MATERIAL\\code_private\\depth_vsm_fix.rpak"), 0x43A9_D8D4_2969_8B9F);
+    }
+}
