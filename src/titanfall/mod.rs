@@ -1,5 +1,5 @@
 //! Titanfall 2 and Apex Legends: texture-streaming data, and baking it from a map.
 
 pub mod bake;
-pub mod bsp;
+mod bsp;
 pub mod stbsp;

@@ -1,6 +1,40 @@
-//! Baking.
+//! Bakes streaming data from a level.
+//!
+//! A [`Scene`] is read from a `.bsp` or from glTF. [`bake`] places probes on its floors, looks in all directions from
+//! each, and writes what they see as a `.stbsp`. The bytes are the same on any CPU and for any number of threads, so
+//! a bake can be spread over machines as [`Shard`]s and joined with [`merge`].
+//!
+//! ```
+//! use worldkiln::titanfall::bake::{self, Options, Scene};
+//! use worldkiln::{Context, MemoryFolder};
+//!
+//! let files = bake::sample()?;
+//! let (name, map) = &files[0];
+//! let folder = MemoryFolder::from_iter(files.clone());
+//! let scene = Scene::read(map, Context::new(name, &folder))?;
+//! let baked = bake::bake(&scene, &Options::default(), &|_done, _total| {})?;
+//! assert!(baked.probes.len() > 700);
+//! # Ok::<(), worldkiln::Error>(())
+//! ```
 
-/// A sample.
-pub fn sample() -> crate::Result<Vec<(String, Vec<u8>)>> {
-    Ok(Vec::new())
-}
+mod gltf;
+mod grid;
+mod hash;
+mod lanes;
+pub(super) mod limits;
+mod lists;
+mod options;
+mod parts;
+mod probes;
+mod run;
+mod sample;
+mod sampling;
+pub(super) mod scene;
+mod tree;
+
+pub use lists::{read_probes, read_vmt_list, write_probes};
+pub use options::{Options, Quality, Shard, VmtMaterial};
+pub use parts::merge;
+pub use run::{Baked, bake};
+pub use sample::sample;
+pub use scene::Scene;

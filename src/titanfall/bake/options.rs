@@ -1,0 +1,117 @@
+//! What can be chosen about a bake.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::titanfall::stbsp::{Conventions, Overrides, Version};
+use crate::{Error, Result};
+
+/// How a level is baked. The default bakes all of it for Titanfall 2, at normal quality.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// How finely each probe looks.
+    pub quality: Quality,
+    /// Exactly these eye positions, instead of those that the bake would place.
+    pub probes: Option<Vec<[f32; 3]>>,
+    /// Only the cells that reach into the rectangle between these two `[x, y]` corners.
+    pub bounds: Option<[[f32; 2]; 2]>,
+    /// Only a share of the columns. The result is a part for [`merge`](super::merge).
+    pub shard: Option<Shard>,
+    /// The materials that are `.vmt` files. All others are taken to be in an rpak.
+    pub vmt_materials: Vec<VmtMaterial>,
+    /// The version to write.
+    pub version: Version,
+    /// The reading of the format's open points to write by.
+    pub conventions: Conventions,
+}
+
+/// How many samples a probe takes on each face of its cube.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Quality {
+    /// 16 x 16.
+    Draft,
+    /// 32 x 32, or 64 x 64 where the view is busy.
+    #[default]
+    Normal,
+    /// 256 x 256: the centre of every nominal pixel.
+    Reference,
+}
+
+impl fmt::Display for Quality {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Draft => "draft",
+            Self::Normal => "normal",
+            Self::Reference => "reference",
+        })
+    }
+}
+
+/// One of several equal shares of a bake, written `K/N`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Shard {
+    pub(super) number: u32,
+    pub(super) total: u32,
+}
+
+impl Shard {
+    /// Share `number` of `total`, counted from 1.
+    pub fn new(number: u32, total: u32) -> Result<Self> {
+        match (1..=total).contains(&number) {
+            true => Ok(Self { number, total }),
+            false => Err(Error::refused(format!("there is no shard {number} of {total}: K in K/N runs from 1 to N"))),
+        }
+    }
+}
+
+impl FromStr for Shard {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let numbers = text.split_once('/').and_then(|(k, n)| k.trim().parse().ok().zip(n.trim().parse().ok()));
+        let (number, total) = numbers.ok_or_else(|| Error::refused("a shard is written K/N, as in 2/8"))?;
+        Self::new(number, total)
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.number, self.total)
+    }
+}
+
+/// A material that is a `.vmt` file, with the `.vtf` textures that it uses.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct VmtMaterial {
+    pub(super) name: String,
+    pub(super) textures: Vec<String>,
+}
+
+impl VmtMaterial {
+    /// Letter case, the kind of slash, the extension and any folders up to `materials/` do not matter in the names.
+    pub fn new<'a>(name: &str, textures: impl IntoIterator<Item = &'a str>) -> Self {
+        Self { name: game_path(name), textures: textures.into_iter().map(game_path).collect() }
+    }
+}
+
+fn game_path(path: &str) -> String {
+    let path = format!("/{}", super::scene::normalised_name(path));
+    let path = path.split_once("/materials/").map_or(path.as_str(), |(_, inside)| inside).trim_start_matches('/');
+    path.strip_suffix(".vmt").or(path.strip_suffix(".vtf")).unwrap_or(path).to_owned()
+}
+
+/// The answers that are given, and the defaults for the rest: a new file has no evidence to go by.
+impl From<Overrides> for Conventions {
+    fn from(given: Overrides) -> Self {
+        Self {
+            pair_order: given.pair_order.unwrap_or_default(),
+            column_order: given.column_order.unwrap_or_default(),
+            end_cell: given.end_cell.unwrap_or_default(),
+            cell_order: given.cell_order.unwrap_or_default(),
+            coverage_unit: given.coverage_unit.unwrap_or_default(),
+            extent_form: given.extent_form.unwrap_or_default(),
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! Tells places where a player can be from those inside solids or outside the level.
+
+use std::ops::ControlFlow;
+
+use fearless_simd::Level;
+use glam::{Vec3, vec3};
+
+use super::ray::{Hit, Ray};
+use crate::titanfall::bake::scene::Surface;
+use crate::titanfall::bake::tree::{Node, Trees};
+
+// Slightly askew, so as not to run along the faces and edges of a level that is built on a grid.
+const UP: Vec3 = vec3(0.000_13, 0.000_07, 1.0);
+const DOWN: Vec3 = vec3(0.000_13, 0.000_07, -1.0);
+const AROUND: [Vec3; 4] =
+    [vec3(1.0, 0.113, 0.001), vec3(-0.113, 1.0, 0.001), vec3(-1.0, -0.113, 0.001), vec3(0.113, -1.0, 0.001)];
+/// So many of the rays `AROUND` must agree. One may leave through a face that the compiler removed.
+const MAJORITY: usize = 3;
+/// Faces this close together touch.
+const TOUCHING: f32 = 0.25;
+const THICKEST_LID: f32 = 512.0;
+
+pub(super) struct Space<'a> {
+    trees: &'a Trees,
+    level: Level,
+    has_sky_overhead: bool,
+    /// Above this height, a place that is open to the void is outside. Infinite for a level that is itself open.
+    enclosed_above: f32,
+}
+
+impl<'a> Space<'a> {
+    /// `spawn_eyes` are known to be inside, and so show whether the level is enclosed.
+    pub fn new(trees: &'a Trees, level: Level, has_sky_overhead: bool, spawn_eyes: &[Vec3]) -> Self {
+        let mut space = Self { trees, level, has_sky_overhead, enclosed_above: f32::INFINITY };
+        let standing: Vec<Vec3> = spawn_eyes.iter().copied().filter(|&eye| !space.escapes(eye, DOWN)).collect();
+        if standing.iter().any(|&eye| space.is_open_to_void(eye)) {
+            return space;
+        }
+        if has_sky_overhead {
+            space.enclosed_above = f32::NEG_INFINITY;
+        } else {
+            // Without a sky, the spawn points may just be in a hut on open ground. Only a shell with no gap counts,
+            // and only its roof is ruled out.
+            let sealed = standing.iter().all(|&eye| all_directions().all(|direction| !space.escapes(eye, direction)));
+            let ceilings = standing.iter().filter_map(|&eye| Some(eye.z + space.hits(eye, UP).last()?.distance));
+            space.enclosed_above = if sealed { ceilings.fold(f32::INFINITY, f32::min) } else { f32::INFINITY };
+        }
+        space
+    }
+
+    pub fn admits(&self, eye: Vec3) -> bool {
+        let above = self.hits(eye, UP);
+        let in_solid = leaves_a_solid(&above) && most_around(|direction| leaves_a_solid(&self.hits(eye, direction)));
+        let on_sky_box = || self.has_sky_overhead && self.stands_on_sky(eye);
+        let under_sky = above.iter().any(|hit| hit.surface == Surface::Sky);
+        let must_be_enclosed = (eye.z > self.enclosed_above && !under_sky) || on_sky_box();
+        !(in_solid || (must_be_enclosed && self.is_open_to_void(eye)))
+    }
+
+    /// Whether the slab under `eye` has sky as its underside.
+    fn stands_on_sky(&self, eye: Vec3) -> bool {
+        let below = self.hits(eye, DOWN);
+        let mut slab = below.iter().take_while(|hit| hit.distance < below[0].distance + THICKEST_LID);
+        slab.any(|hit| hit.surface == Surface::Sky && !hit.is_front)
+    }
+
+    fn is_open_to_void(&self, eye: Vec3) -> bool {
+        self.escapes(eye, UP) || most_around(|direction| self.escapes(eye, direction))
+    }
+
+    fn solids(&self) -> [&Node; 2] {
+        [&self.trees.hiding, &self.trees.caulk]
+    }
+
+    fn escapes(&self, origin: Vec3, direction: Vec3) -> bool {
+        let ray = Ray { origin, direction };
+        self.solids().iter().all(|tree| ray.cast(self.level, tree, &mut |_| ControlFlow::Break(())).is_continue())
+    }
+
+    /// Nearest first. Where two brushes touch, the ray enters the second before it leaves the first.
+    fn hits(&self, origin: Vec3, direction: Vec3) -> Vec<Hit> {
+        let mut hits = Vec::new();
+        for tree in self.solids() {
+            let _ = Ray { origin, direction }.cast(self.level, tree, &mut |hit| {
+                hits.push(hit);
+                ControlFlow::Continue(())
+            });
+        }
+        let order = |hit: &Hit| hit.distance + if hit.is_front { 0.0 } else { TOUCHING };
+        hits.sort_by(|a, b| order(a).total_cmp(&order(b)));
+        hits
+    }
+}
+
+/// Whether a ray at some point has left more solids than it entered. This holds however the brushes overlap.
+fn leaves_a_solid(hits: &[Hit]) -> bool {
+    let mut entered = 0;
+    hits.iter().any(|hit| {
+        entered += if hit.is_front { 1 } else { -1 };
+        entered < 0
+    })
+}
+
+fn most_around(holds: impl Fn(Vec3) -> bool) -> bool {
+    AROUND.into_iter().filter(|&direction| !holds(direction)).nth(AROUND.len() - MAJORITY).is_none()
+}
+
+fn all_directions() -> impl Iterator<Item = Vec3> {
+    let step = |index: u16| f32::from(index % 8) - 3.5;
+    (0..512).map(move |index| vec3(step(index) + 0.013, step(index / 8) + 0.029, step(index / 64) + 0.047))
+}
