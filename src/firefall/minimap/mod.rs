@@ -1,91 +1,66 @@
-//! In preparation.
-#![allow(unused_variables, missing_docs)]
-use crate::picture::Picture;
-use crate::report::{Change, Summary};
-use crate::{Context, Converted, Error, Finding, Format, Inspection, Result};
+//! Firefall's mini-map: a [`WorldDir`] lists the tiles of a zone, and each tile is a [`WorldMap`].
+//!
+//! Those two mirror the files and keep every byte. A [`Zone`] is the directory together with the tiles that were found
+//! for it: it lists, stitches and extracts them. A [`Builder`] makes a directory from tiles.
+//!
+//! ```
+//! use worldkiln::firefall::minimap::{self, Options, WorldDir};
+//! use worldkiln::{Context, MemoryFolder};
+//!
+//! let files = minimap::sample()?;
+//! let directory = WorldDir::read(&files[0].1)?;
+//! let folder = MemoryFolder::from_iter(files);
+//! let zone = directory.zone(&Context::new("100.worldDir", &folder))?;
+//! assert!(zone.tiles().iter().all(|tile| tile.location.is_some()));
+//! assert!(zone.stitch(&Options::default())?.image.is_some());
+//! # Ok::<(), worldkiln::Error>(())
+//! ```
 
-fn pending<T>() -> Result<T> {
-    Err(Error::unsupported("this format is not ready"))
-}
+mod build;
+mod check;
+mod diff;
+mod directory;
+mod documents;
+mod draw;
+mod extract;
+mod layers;
+mod layout;
+mod limits;
+mod quadtree;
+mod sample;
+mod seams;
+mod stitch;
+mod summary;
+mod texture;
+mod tile;
+mod zone;
 
+pub use build::Builder;
+pub use directory::WorldDir;
+pub use extract::Extracted;
+pub use sample::sample;
+pub use stitch::{Mosaic, Placement};
+pub use texture::{Layer, PixelFormat, TextureOverride};
+pub use tile::WorldMap;
+pub use zone::{Location, TILE_FOLDER, Tile, Zone};
+
+/// How a mini-map is read and drawn.
+///
+/// Checks that share one `Options` unpack a tile once, though they meet it both as a file and through its directory.
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
 pub struct Options {
+    /// Draw no heading, legend, margin or outline.
     pub bare: bool,
-}
-
-pub fn sample() -> Result<Vec<(String, Vec<u8>)>> {
-    Ok(Vec::new())
-}
-
-#[derive(Debug, Clone)]
-pub struct WorldDir;
-
-impl WorldDir {
-    pub(crate) fn recognise(head: &[u8]) -> bool {
-        false
-    }
-    pub fn read(bytes: &[u8]) -> Result<Self> {
-        pending()
-    }
-    pub fn inspect(bytes: &[u8]) -> Inspection {
-        crate::binary::Cursor::inspect(bytes, |_| pending::<()>())
-    }
-    pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        pending()
-    }
-    pub fn from_json(text: &str) -> Result<Self> {
-        pending()
-    }
-    pub fn to_json(&self) -> Result<String> {
-        pending()
-    }
-    pub fn summary(&self, context: &Context<'_>, options: &Options) -> Result<Summary> {
-        pending()
-    }
-    pub fn check(&self, context: &Context<'_>, options: &Options) -> Result<Vec<Finding>> {
-        pending()
-    }
-    pub fn render(&self, context: &Context<'_>, options: &Options) -> Result<Picture> {
-        pending()
-    }
-    pub fn diff(&self, other: &Self, contexts: [&Context<'_>; 2]) -> Result<Vec<Change>> {
-        pending()
-    }
-}
-
-#[derive(Debug, Clone)]
-pub struct WorldMap;
-
-impl WorldMap {
-    pub(crate) fn recognise(head: &[u8]) -> bool {
-        false
-    }
-    pub fn read(bytes: &[u8]) -> Result<Self> {
-        pending()
-    }
-    pub fn inspect(bytes: &[u8]) -> Inspection {
-        crate::binary::Cursor::inspect(bytes, |_| pending::<()>())
-    }
-    pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        pending()
-    }
-    pub fn from_json(text: &str) -> Result<Self> {
-        pending()
-    }
-    pub fn to_json(&self) -> Result<String> {
-        pending()
-    }
-    pub fn summary(&self, context: &Context<'_>, options: &Options) -> Result<Summary> {
-        pending()
-    }
-    pub fn check(&self, context: &Context<'_>, options: &Options) -> Result<Vec<Finding>> {
-        pending()
-    }
-    pub fn render(&self, context: &Context<'_>, options: &Options) -> Result<Picture> {
-        pending()
-    }
-    pub fn diff(&self, other: &Self) -> Result<Vec<Change>> {
-        pending()
-    }
+    /// The zoom to stitch. The default is the finest of each cube face.
+    pub zoom: Option<u32>,
+    /// The texture to draw.
+    pub layer: Layer,
+    /// Mirror the picture, so that y points up.
+    pub flip_y: bool,
+    /// The most pixels in a stitched picture, if fewer than the limit of 8,192 x 8,192. A larger one is scaled down.
+    pub most_pixels: Option<u64>,
+    /// What to assume about the textures instead of recognising it.
+    pub texture: TextureOverride,
+    checked: check::Memory,
 }

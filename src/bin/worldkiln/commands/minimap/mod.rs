@@ -1,16 +1,29 @@
 //! `worldkiln minimap`.
-#![allow(unused_variables)]
 
+mod build;
+mod extract;
 pub mod flags;
+mod tiles;
 
 use crate::App;
 use crate::failure::Outcome;
 
 #[derive(Debug, clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// List a zone's tiles: their places, the terrain chunks that they cover, and whether they are there
+    Tiles(tiles::Tiles),
+    /// Write out tiles, their raw layers, and their textures as PNG
+    Extract(extract::Extract),
+    /// Make a .worldDir from tiles
+    Build(build::Build),
+}
 
 impl Command {
     pub fn run(self, app: &App) -> Outcome {
-        match self {}
+        match self {
+            Self::Tiles(command) => command.run(app),
+            Self::Extract(command) => command.run(app),
+            Self::Build(command) => command.run(app),
+        }
     }
 }

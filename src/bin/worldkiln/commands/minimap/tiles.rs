@@ -1,0 +1,37 @@
+//! `worldkiln minimap tiles`.
+
+use std::path::{Path, PathBuf};
+
+use worldkiln::firefall::minimap::WorldDir;
+use worldkiln::{Document, Format, Options};
+
+use crate::App;
+use crate::failure::{About, Outcome, Verdict};
+use crate::files::Opened;
+use crate::terminal::TableFlags;
+
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Example:\n  worldkiln minimap tiles 12.worldDir --csv")]
+pub struct Tiles {
+    /// The .worldDir; - is stdin
+    file: PathBuf,
+    #[command(flatten)]
+    table: TableFlags,
+}
+
+impl Tiles {
+    pub fn run(self, app: &App) -> Outcome {
+        let (opened, directory) = open_directory(&self.file)?;
+        let zone = directory.zone(&opened.context()).about(&opened.path)?;
+        app.terminal.table(&opened.path, "tiles", &zone.table(), &self.table);
+        Ok(Verdict::Done)
+    }
+}
+
+pub(super) fn open_directory(path: &Path) -> Outcome<(Opened, WorldDir)> {
+    let mut opened = Opened::argument(path)?;
+    match opened.parse(&Options::default())? {
+        Document::WorldDir(directory) => Ok((opened, directory)),
+        other => Err(opened.wrong_format(&other, Format::WorldDir)),
+    }
+}

@@ -1,0 +1,89 @@
+//! Taking tiles apart into files.
+
+use std::collections::HashMap;
+
+use super::check::{about_tile, recoded, unreadable_texture};
+use super::quadtree;
+use super::{Layer, Options, WorldMap, Zone};
+use crate::{ErrorKind, Finding, Format, Result};
+
+/// The files that one tile comes apart into.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct Extracted {
+    /// Relative names with `/` between their parts, and bytes.
+    pub files: Vec<(String, Vec<u8>)>,
+    /// How the textures were read, and what could not be extracted.
+    pub findings: Vec<Finding>,
+}
+
+impl WorldMap {
+    /// Each layer as `FOLDER/layer-ID.bin`, and the textures as `FOLDER/diffuse.png` and `FOLDER/normal.png`.
+    pub fn extract(&self, folder: &str, options: &Options) -> Result<Extracted> {
+        let payload = self.payload()?;
+        let mut extracted = Extracted::default();
+        let mut seen = HashMap::new();
+        for (id, data) in payload.layers() {
+            let name = match seen.entry(id).and_modify(|times| *times += 1).or_insert(1) {
+                1 => format!("{folder}/layer-{id}.bin"),
+                times => format!("{folder}/layer-{id}-{times}.bin"),
+            };
+            extracted.files.push((name, data.to_vec()));
+        }
+        for layer in Layer::ALL {
+            match payload.texture(layer, &options.texture) {
+                Ok((image, reading)) => {
+                    extracted.files.push((format!("{folder}/{layer}.png"), image.to_png()?));
+                    let note = Finding::note("texture-reading", format!("read {layer} textures as {reading}"));
+                    extracted.findings.push(note.with("reading", reading.to_string()));
+                }
+                Err(error) if error.kind() == ErrorKind::Refused => {}
+                Err(error) => extracted.findings.push(about_tile(folder, unreadable_texture(&error))),
+            }
+        }
+        Ok(extracted)
+    }
+}
+
+impl Zone<'_> {
+    /// The tile at `index` as a file, and what [`WorldMap::extract`] gives in a folder of that file's stem.
+    ///
+    /// A missing or damaged tile gives a finding. A name that is unsafe or taken is replaced by one made from the entry.
+    pub fn extract(&self, index: usize, options: &Options) -> Result<Extracted> {
+        let tile = self.tile(index)?;
+        let mut extracted = Extracted::default();
+        let mut report = |finding| extracted.findings.push(about_tile(&tile.name, finding));
+        if !self.has_own_file(index) {
+            report(match tile.location {
+                None => Finding::error("missing-tile", "the tile is missing"),
+                Some(_) => Finding::warning("duplicate-tile", "the tile is listed twice, and written once"),
+            });
+            return Ok(extracted);
+        }
+        let is_usable = |(stem, format): (&str, Format)| format == Format::WorldMap && quadtree::is_plain_name(stem);
+        let name = if Format::split_name(&tile.name).is_some_and(is_usable) && self.namesakes[index].is_none() {
+            tile.name.clone()
+        } else {
+            let name =
+                quadtree::name_for(tile.face, tile.zoom, tile.entry_id).replace("_opt", &format!("_entry{index}_opt"));
+            report(Finding::warning(
+                "tile-renamed",
+                format!("the name is unsafe, taken or not a tile's, so it is written as {name}"),
+            ));
+            name
+        };
+        let stem = Format::split_name(&name).map_or("", |(stem, _)| stem).to_owned();
+        let parts = self.bytes(index).and_then(|bytes| {
+            extracted.files.push((name, bytes.clone()));
+            WorldMap::from_vec(bytes)?.extract(&stem, options)
+        });
+        match parts {
+            Ok(parts) => {
+                extracted.files.extend(parts.files);
+                extracted.findings.extend(parts.findings);
+            }
+            Err(error) => extracted.findings.push(about_tile(&tile.name, recoded("damaged-tile", &error))),
+        }
+        Ok(extracted)
+    }
+}

@@ -1,0 +1,325 @@
+//! Joining a zone's tiles into one picture.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use rayon::prelude::*;
+
+use super::check::{about_tile, recoded};
+use super::layout::{self, Part};
+use super::limits::MOSAIC_PIXELS;
+use super::quadtree::{Area, Cell};
+use super::seams::Seams;
+use super::summary::tally;
+use super::texture::{Reading, turn_over};
+use super::{Options, TILE_FOLDER, Zone};
+use crate::picture::{Colour, Image};
+use crate::report::{count, grouped, list};
+use crate::{Error, Finding, Result, Severity};
+
+/// A mostly empty picture with a longer side than this is split.
+const SPARSE_SIDE: u64 = 4096;
+
+/// A zone as one picture, and where its tiles lie in it.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Mosaic {
+    /// The width in pixels.
+    pub width: u32,
+    /// The height in pixels.
+    pub height: u32,
+    /// The textures, transparent where there is none. It is `None` if none can be read; the placements are then those
+    /// of every tile, for drawing outlines.
+    pub image: Option<Image>,
+    /// The tiles of the stitched zoom and the coarser ones, missing ones included, from coarse to fine in each part.
+    pub placements: Vec<Placement>,
+    /// How the textures were read, what was left out, and whether the picture was split or scaled.
+    pub notes: Vec<Finding>,
+    pub(super) parts: Vec<Part>,
+}
+
+/// The pixels of a [`Mosaic`] that a tile covers. A coarse tile is cut to the picture.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Placement {
+    /// The index in [`Zone::tiles`].
+    pub tile: usize,
+    /// The left edge.
+    pub x: u32,
+    /// The top edge.
+    pub y: u32,
+    /// The width.
+    pub width: u32,
+    /// The height.
+    pub height: u32,
+    /// Whether its texture can be read.
+    pub readable: bool,
+    pub(super) part: usize,
+}
+
+/// An entry that has a place.
+struct Candidate {
+    index: usize,
+    cell: Cell,
+    /// `None` if the tile is missing or finer than the zoom asked for.
+    reading: Option<Result<Reading>>,
+}
+
+impl Candidate {
+    fn readable(&self) -> Option<&Reading> {
+        self.reading.as_ref()?.as_ref().ok()
+    }
+}
+
+/// The candidates of each face, from coarse to fine, one a cell.
+type Faces = BTreeMap<u32, Vec<Candidate>>;
+
+impl Zone<'_> {
+    /// Stitches the tiles of one zoom, cropped to their extent, and fills holes from coarser tiles.
+    ///
+    /// Faces, and tiles far apart, become separate parts of the picture, and a picture that would be too large is scaled
+    /// down. Beside the picture, memory holds about one tile a thread.
+    pub fn stitch(&self, options: &Options) -> Result<Mosaic> {
+        let zooms = self.zooms();
+        if let Some(zoom) = options.zoom.filter(|zoom| !zooms.contains(zoom) && !zooms.is_empty()) {
+            let hint = format!("it has zoom {}", list(zooms, 17));
+            return Err(Error::refused(format!("the zone has no tile of zoom {zoom}")).with_hint(hint));
+        }
+        let faces = self.candidates(options);
+        let textured: Vec<Part> =
+            faces.iter().flat_map(|(&face, tiles)| textured_parts(face, tiles, options.zoom)).collect();
+        let shows =
+            |part: &Part| faces[&part.face].iter().any(|tile| tile.readable().is_some() && is_in(part, tile.cell));
+        let has_texture = textured.iter().any(shows);
+        let mut parts = if has_texture { textured } else { outline_parts(&faces) };
+        let most_pixels =
+            options.most_pixels.unwrap_or(u64::MAX).min(if has_texture { MOSAIC_PIXELS } else { 1 << 23 });
+        let ([width, height], halvings) = layout::arrange(&mut parts, most_pixels);
+        let mut mosaic =
+            Mosaic { width, height, image: None, placements: place(&parts, &faces), notes: Vec::new(), parts };
+        if has_texture {
+            mosaic.image = Some(self.paint(&mosaic, options)?);
+            mosaic.notes = self.texture_notes(&mosaic, &faces, options);
+        } else {
+            mosaic.notes.push(self.why_outlines(&faces, options));
+        }
+        mosaic.notes.extend(self.layout_notes(&mosaic, halvings));
+        if options.flip_y {
+            mosaic.flip();
+        }
+        Ok(mosaic)
+    }
+
+    fn candidates(&self, options: &Options) -> Faces {
+        let read = |index| Ok(self.open(index)?.payload()?.reading(options.layer, &options.texture)?.1);
+        let candidates = self.map_tiles(|index| {
+            let cell = self.tiles[index].cell()?;
+            let is_wanted = self.has_own_file(index) && options.zoom.is_none_or(|zoom| cell.zoom <= zoom);
+            Some(Candidate { index, cell, reading: is_wanted.then(|| read(index)) })
+        });
+        let mut faces = Faces::new();
+        for candidate in candidates.into_iter().flatten() {
+            faces.entry(self.tiles[candidate.index].face).or_default().push(candidate);
+        }
+        for tiles in faces.values_mut() {
+            tiles.sort_by_key(|tile| (tile.cell, tile.readable().is_none()));
+            tiles.dedup_by_key(|tile| tile.cell);
+        }
+        faces
+    }
+
+    fn paint(&self, mosaic: &Mosaic, options: &Options) -> Result<Image> {
+        let mut image = Image::filled(mosaic.width, mosaic.height, Colour::CLEAR)?;
+        let shown = self.shown(mosaic);
+        let mut done = 0;
+        for batch in shown.chunks(rayon::current_num_threads()) {
+            let decode = |(placement, _): &(&Placement, Cell)| self.open(placement.tile)?.texture(options);
+            for ((placement, cell), texture) in batch.iter().zip(batch.par_iter().map(decode).collect::<Vec<_>>()) {
+                stretch(&mut image, texture?, &mosaic.parts[placement.part], *cell)?;
+            }
+            done += batch.len() as u64;
+            (self.context.progress)(done, shown.len() as u64);
+        }
+        Ok(image)
+    }
+
+    /// The readable tiles that finer ones do not wholly cover, from coarse to fine in each part.
+    fn shown<'m>(&self, mosaic: &'m Mosaic) -> Vec<(&'m Placement, Cell)> {
+        let readable = mosaic.placements.iter().filter(|placement| placement.readable);
+        let mut tiles: Vec<_> =
+            readable.filter_map(|placement| Some((placement, self.tiles[placement.tile].cell()?))).collect();
+        let present: HashSet<(usize, Cell)> = tiles.iter().map(|(placement, cell)| (placement.part, *cell)).collect();
+        tiles.retain(|(placement, cell)| {
+            !is_hidden(*cell, &mosaic.parts[placement.part], &|cell| present.contains(&(placement.part, cell)))
+        });
+        tiles
+    }
+
+    fn texture_notes(&self, mosaic: &Mosaic, faces: &Faces, options: &Options) -> Vec<Finding> {
+        let shown = self.shown(mosaic);
+        let drawn: HashSet<usize> = shown.iter().map(|(placement, _)| placement.tile).collect();
+        let placed: HashSet<usize> = mosaic.placements.iter().map(|placement| placement.tile).collect();
+        let tiles = || faces.values().flatten().filter(|tile| placed.contains(&tile.index));
+        let readings = tally(
+            tiles().filter(|tile| drawn.contains(&tile.index)).filter_map(|tile| Some(tile.readable()?.to_string())),
+        );
+        let mut notes: Vec<_> =
+            readings.iter().map(|(reading, &number)| reading_note(options, reading, number)).collect();
+        notes.extend(tiles().filter_map(|tile| {
+            let finding = recoded("tile-left-out", tile.reading.as_ref()?.as_ref().err()?);
+            Some(about_tile(&self.tiles[tile.index].name, Finding { severity: Severity::Warning, ..finding }))
+        }));
+        let missing: Vec<_> =
+            tiles().map(|tile| &self.tiles[tile.index]).filter(|tile| tile.location.is_none()).collect();
+        if !missing.is_empty() {
+            let names = list(missing.iter().map(|tile| &tile.name), 3);
+            let message = format!("{} missing: {names}", count(missing.len(), "tile"));
+            notes.push(Finding::warning("missing-tile", message).with("tiles", missing.len()));
+        }
+        let fillers = shown.iter().filter(|(placement, cell)| cell.zoom < mosaic.parts[placement.part].zoom).count();
+        if fillers > 0 {
+            let message = format!("holes are filled from {}", count(fillers, "coarser tile"));
+            notes.push(Finding::note("holes-filled", message).with("tiles", fillers));
+        }
+        notes.extend(Seams::measure(self, options).and_then(Seams::warning));
+        notes
+    }
+
+    fn why_outlines(&self, faces: &Faces, options: &Options) -> Finding {
+        let failure =
+            faces.values().flatten().find_map(|tile| Some((tile.index, tile.reading.as_ref()?.as_ref().err()?)));
+        let (reason, fix) = match failure {
+            Some((index, error)) => {
+                let reason = format!(
+                    "no {} texture can be read; in {}, {}",
+                    options.layer,
+                    self.tiles[index].name,
+                    error.message()
+                );
+                (reason, error.hint().map(str::to_owned))
+            }
+            None if faces.is_empty() => ("the directory lists no tile that has a place".to_owned(), None),
+            None => (
+                "the tiles are missing".to_owned(),
+                Some(format!("put them beside the directory, or in {TILE_FOLDER}/ there")),
+            ),
+        };
+        Finding { fix, ..Finding::warning("outlines-only", format!("only outlines are drawn: {reason}")) }
+    }
+
+    fn layout_notes(&self, mosaic: &Mosaic, halvings: u32) -> Vec<Finding> {
+        let mut notes = Vec::new();
+        let drawn: BTreeSet<u32> = mosaic.parts.iter().map(|part| part.face).collect();
+        if mosaic.parts.len() > 1 {
+            let why = match drawn.len() {
+                1 => "the tiles lie far apart".to_owned(),
+                _ => format!("the tiles lie on cube faces {}", list(&drawn, 6)),
+            };
+            let message = format!("{why}, so the picture is split into {} parts", grouped(mosaic.parts.len()));
+            notes.push(Finding::warning("picture-split", message).with("parts", mosaic.parts.len()));
+        }
+        if halvings > 0 {
+            let message = format!("the picture would be too large, so it is scaled to 1/{}", 1u64 << halvings);
+            notes.push(Finding::warning("picture-scaled", message).with("divisor", 1u64 << halvings));
+        }
+        let undrawn = self.tiles.iter().filter(|tile| tile.position.is_none() || !drawn.contains(&tile.face)).count();
+        if undrawn > 0 {
+            let message =
+                format!("left out {} with no place, or on a face that lacks the zoom", count(undrawn, "tile"));
+            notes.push(Finding::warning("tiles-not-placed", message).with("tiles", undrawn));
+        }
+        notes
+    }
+}
+
+pub(super) fn reading_note(options: &Options, reading: &str, tiles: usize) -> Finding {
+    let message = format!("read the {} texture of {} as {reading}", options.layer, count(tiles, "tile"));
+    Finding::note("texture-reading", message).with("reading", reading).with("tiles", tiles)
+}
+
+impl Mosaic {
+    fn flip(&mut self) {
+        self.image.iter_mut().for_each(turn_over);
+        self.placements.iter_mut().for_each(|tile| tile.y = self.height - tile.y - tile.height);
+        self.parts
+            .iter_mut()
+            .for_each(|part| part.corner[1] = u64::from(self.height) - part.corner[1] - part.size()[1]);
+    }
+}
+
+fn is_in(part: &Part, cell: Cell) -> bool {
+    cell.zoom <= part.zoom && cell.area().meets(part.area)
+}
+
+/// Whether finer tiles cover all of `cell` that is in the part. It stops at the first hole, so it visits few cells.
+fn is_hidden(cell: Cell, part: &Part, is_present: &impl Fn(Cell) -> bool) -> bool {
+    let child = |at: u32| Cell { zoom: cell.zoom + 1, x: 2 * cell.x + at % 2, y: 2 * cell.y + at / 2 };
+    let is_covered =
+        |child: Cell| !child.area().meets(part.area) || is_present(child) || is_hidden(child, part, is_present);
+    cell.zoom < part.zoom && (0..4).map(child).all(is_covered)
+}
+
+/// The parts of one face at `zoom`, or else at its finest zoom under which there is something to see.
+fn textured_parts(face: u32, tiles: &[Candidate], zoom: Option<u32>) -> Vec<Part> {
+    let cells = |zoom: u32| tiles.iter().map(|tile| tile.cell).filter(move |cell| cell.zoom == zoom);
+    // The side of the sharpest texture that would show, since `tiles` run from coarse to fine.
+    let scale = |zoom: u32| {
+        let area = Area::around(cells(zoom))?;
+        let within = tiles.iter().filter(|tile| tile.cell.zoom <= zoom && tile.cell.area().meets(area));
+        let sides = within.filter_map(|tile| Some((tile.cell.zoom, tile.readable()?.size.into_iter().max()?)));
+        sides.max().map(|(_, side)| side)
+    };
+    let finest = tiles.last().map_or(0, |tile| tile.cell.zoom);
+    let zoom = zoom.or_else(|| (0..=finest).rev().find(|&zoom| scale(zoom).is_some())).unwrap_or(finest);
+    let side = scale(zoom).unwrap_or(128);
+    let is_large = |area: Area| area.span(zoom).into_iter().any(|cells| cells * u64::from(side) > SPARSE_SIDE);
+    let areas = layout::split(cells(zoom).collect(), is_large);
+    areas.into_iter().map(|area| Part { face, zoom, area, scale: side.into(), corner: [0; 2] }).collect()
+}
+
+/// Parts that hold every tile whole.
+fn outline_parts(faces: &Faces) -> Vec<Part> {
+    let mut parts = Vec::new();
+    for (&face, tiles) in faces {
+        let cells: HashSet<Cell> = tiles.iter().map(|tile| tile.cell).collect();
+        let is_root = |cell: &Cell| !(0..cell.zoom).any(|zoom| cells.contains(&cell.ancestor(zoom)));
+        let zoom = tiles.last().map_or(0, |tile| tile.cell.zoom);
+        let roots = tiles.iter().map(|tile| tile.cell).filter(is_root).collect();
+        let areas = layout::split(roots, |area| area.span(zoom).into_iter().any(|cells| cells > 16));
+        parts.extend(areas.into_iter().map(|area| Part { face, zoom, area, scale: 1.0, corner: [0; 2] }));
+    }
+    let side = if parts.len() > 1 { 384.0 } else { 896.0 };
+    for part in &mut parts {
+        let [width, height] = part.area.span(part.zoom);
+        part.scale = (side / width.max(height) as f64).min(192.0);
+    }
+    parts
+}
+
+fn place(parts: &[Part], faces: &Faces) -> Vec<Placement> {
+    let of_part = parts.iter().enumerate().flat_map(|(number, part)| {
+        faces[&part.face].iter().filter(|tile| is_in(part, tile.cell)).map(move |tile| {
+            let [[x, right], [y, bottom]] =
+                [0, 1].map(|axis| part.visible_edges(tile.cell, axis).map(|edge| edge as u32));
+            let readable = tile.readable().is_some();
+            Placement { tile: tile.index, x, y, width: right - x, height: bottom - y, readable, part: number }
+        })
+    });
+    of_part.collect()
+}
+
+/// Draws a texture over its cell: averaged where it shrinks, repeated where it grows.
+fn stretch(image: &mut Image, mut texture: Image, part: &Part, cell: Cell) -> Result<()> {
+    let [[left, right], [top, bottom]] = [0, 1].map(|axis| part.edges(cell, axis));
+    let [[first_x, end_x], [first_y, end_y]] = [0, 1].map(|axis| part.visible_edges(cell, axis));
+    let size = [(right - left).min(texture.width().into()), (bottom - top).min(texture.height().into())];
+    if size != [texture.width(), texture.height()].map(i64::from) {
+        texture = texture.resized(size[0] as u32, size[1] as u32)?;
+    }
+    let columns: Vec<usize> = (first_x..end_x).map(|x| ((x - left) * size[0] / (right - left)) as usize).collect();
+    for y in first_y..end_y {
+        let source = texture.row(((y - top) * size[1] / (bottom - top)) as u32);
+        let target = &mut image.row_mut(y as u32)[first_x as usize..end_x as usize];
+        target.iter_mut().zip(&columns).for_each(|(pixel, &column)| *pixel = source[column]);
+    }
+    Ok(())
+}
