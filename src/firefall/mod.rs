@@ -1,4 +1,7 @@
 //! Firefall: the virtual texture and the mini-map.
 
+mod asset;
 pub mod minimap;
 pub mod vtex;
+
+pub use asset::{AssetId, read_assets, read_hashes};

@@ -1,59 +1,103 @@
-//! In preparation.
-#![allow(unused_variables, missing_docs)]
+//! Firefall's virtual texture: `static.vtex_idx` and the levels `static.vtex0` to `static.vtex6`.
+//!
+//! An [`Index`] mirrors the index file. A [`TextureSet`] joins it to the level files at hand, works out
+//! the [`Layout`], and gives tiles, assets and findings. [`Manifest::pack`] builds a set from pictures.
+//!
+//! ```
+//! use worldkiln::MemoryFolder;
+//! use worldkiln::firefall::vtex::{self, INDEX_NAME, Index, Selection, TextureSet};
+//!
+//! let files = vtex::sample()?;
+//! let (_, index) = files.iter().find(|(name, _)| name == INDEX_NAME).unwrap();
+//! let index = Index::read(index)?;
+//! let set = TextureSet::new(index, INDEX_NAME, &MemoryFolder::from_iter(files))?;
+//! assert_eq!(set.survey().layout.border, 4);
+//!
+//! let cutout = &set.cutouts(&Selection::Assets(vec!["113473".parse()?]), None, None)?[0];
+//! let mut png = [Vec::new()];
+//! let findings = set.write_cutout(cutout, &mut png, &|_, _| {})?;
+//! assert!(findings.is_empty() && png[0].starts_with(b"\x89PNG"));
+//! # Ok::<(), worldkiln::Error>(())
+//! ```
+
+mod check;
+mod diagnosis;
+mod diff;
+mod evidence;
+mod export;
+mod faults;
+mod grid;
+mod index;
+mod json;
+mod level;
+mod limits;
+mod manifest;
+mod overview;
+mod pack;
+mod places;
+mod replace;
+mod sample;
+mod seams;
+mod set;
+mod stitch;
+mod stored;
+mod summary;
+mod survey;
+mod table;
+mod tile;
+
+pub use export::{Cutout, Selection};
+pub use grid::{LAYERS, LEVELS, Layout, OffsetReading, Region, RowOrder, TILE_SIDE};
+pub use index::{ImageRecord, Index};
+pub use manifest::Manifest;
+pub use pack::Packed;
+pub use places::Misfit;
+pub use replace::{Appendix, ReplaceOptions, Replacement};
+pub use sample::sample;
+pub use set::{INDEX_NAME, PlacedImage, TextureSet, TileView, level_name};
+pub use stored::{TileFault, TileMode};
+pub use survey::{Basis, LayoutOverrides, Survey};
+pub use table::{TileRow, TileTable};
+pub use tile::Tile;
+
 use crate::picture::Picture;
-use crate::report::{Change, Summary};
-use crate::{Context, Converted, Error, Finding, Format, Inspection, Result};
+use crate::report::Summary;
+use crate::{Context, Finding, Result};
 
-fn pending<T>() -> Result<T> {
-    Err(Error::unsupported("this format is not ready"))
-}
-
+/// The choices for reading, checking and drawing a virtual texture.
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
 pub struct Options {
+    /// The parts of the layout not to work out.
+    pub layout: LayoutOverrides,
+    /// Check where the tiles lie, but do not unpack them.
+    pub quick: bool,
+    /// The level to draw from. By default it is chosen by the picture's size.
+    pub level: Option<usize>,
+    /// The layer to draw.
+    pub layer: usize,
+    /// Draw only the texels, alpha included: no heading, margin or outline.
     pub bare: bool,
 }
 
-pub fn sample() -> Result<Vec<(String, Vec<u8>)>> {
-    Ok(Vec::new())
-}
-
-#[derive(Debug, Clone)]
-pub struct Index;
-
 impl Index {
-    pub(crate) fn recognise(head: &[u8]) -> bool {
-        false
+    /// This index together with the level files beside it.
+    pub fn open(&self, context: &Context<'_>, options: &Options) -> Result<TextureSet> {
+        TextureSet::new(self.clone(), context.name, context.folder)?.with_layout(options.layout)
     }
-    pub fn read(bytes: &[u8]) -> Result<Self> {
-        pending()
-    }
-    pub fn inspect(bytes: &[u8]) -> Inspection {
-        crate::binary::Cursor::inspect(bytes, |_| pending::<()>())
-    }
-    pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        pending()
-    }
-    pub fn from_json(text: &str) -> Result<Self> {
-        pending()
-    }
-    pub fn to_json(&self) -> Result<String> {
-        pending()
-    }
+
+    /// What the set holds, which levels are at hand, and its layout.
     pub fn summary(&self, context: &Context<'_>, options: &Options) -> Result<Summary> {
-        pending()
+        Ok(summary::summarise(&self.open(context, options)?))
     }
+
+    /// Verifies the index and every tile of the levels at hand.
     pub fn check(&self, context: &Context<'_>, options: &Options) -> Result<Vec<Finding>> {
-        pending()
+        Ok(check::check(&self.open(context, options)?, options.quick, context.progress))
     }
+
+    /// An overview of the part of the atlas that is in use, with the images outlined.
     pub fn render(&self, context: &Context<'_>, options: &Options) -> Result<Picture> {
-        pending()
-    }
-    pub fn diff(&self, other: &Self) -> Result<Vec<Change>> {
-        pending()
-    }
-    /// The name of the index that belongs to a level file such as `static.vtex3`.
-    pub fn name_beside(level_name: &str) -> Option<String> {
-        None
+        overview::draw(&self.open(context, options)?, options, context.progress)
     }
 }

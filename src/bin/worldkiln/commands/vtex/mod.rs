@@ -1,16 +1,73 @@
 //! `worldkiln vtex`.
-#![allow(unused_variables)]
 
+mod export;
 pub mod flags;
+mod names;
+mod pack;
+mod replace;
+mod tile;
+
+use std::path::PathBuf;
+
+use worldkiln::firefall::vtex::TextureSet;
+use worldkiln::{Document, Format, Options};
 
 use crate::App;
-use crate::failure::Outcome;
+use crate::failure::{About, Outcome};
+use crate::files::Opened;
 
 #[derive(Debug, clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// Give the hash by which the index names an asset
+    Hash(names::Hash),
+    /// Find the asset that has a hash
+    Unhash(names::Unhash),
+    /// List each image's assets, paths and place
+    Images(names::Images),
+    /// Take out one tile: its stored bytes, or a layer as DDS or PNG
+    Tile(tile::Tile),
+    /// Write textures as PNG: by asset, by region or all
+    Export(export::Export),
+    /// Build a whole set from PNG files and a manifest
+    Pack(pack::Pack),
+    /// Put a new picture in an asset's place
+    Replace(replace::Replace),
+}
 
 impl Command {
     pub fn run(self, app: &App) -> Outcome {
-        match self {}
+        match self {
+            Self::Hash(command) => command.run(app),
+            Self::Unhash(command) => command.run(app),
+            Self::Images(command) => command.run(app),
+            Self::Tile(command) => command.run(app),
+            Self::Export(command) => command.run(app),
+            Self::Pack(command) => command.run(app),
+            Self::Replace(command) => command.run(app),
+        }
+    }
+}
+
+/// The set that a command works on.
+#[derive(Debug, clap::Args)]
+#[group(skip)]
+struct SetArgument {
+    /// The index, its folder, or one of its static.vtexN
+    index: PathBuf,
+}
+
+impl SetArgument {
+    /// The set, and the path of its index.
+    fn open(&self, flags: &flags::ReadFlags) -> Outcome<(TextureSet, PathBuf)> {
+        let mut options = Options::default();
+        flags.apply(&mut options)?;
+        let mut opened = Opened::argument(&self.index)?;
+        match opened.parse(&options)? {
+            Document::VtexIndex(index) => {
+                let set = index.open(&opened.context(), &options.vtex).about(&opened.path)?;
+                Ok((set, opened.path))
+            }
+            other => Err(opened.wrong_format(&other, Format::VtexIndex)),
+        }
     }
 }

@@ -1,0 +1,185 @@
+//! Which images and tiles changed between two builds. Only the indexes are read: a tile is known by its checksum.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use super::faults::asset_list;
+use super::grid::{LEVELS, Layout, RowOrder};
+use super::index::{ImageRecord, Index};
+use super::seams::Tally;
+use super::survey::{LayoutOverrides, Survey};
+use super::table::TileTable;
+use crate::Result;
+use crate::report::{Change, Value, count, list};
+
+const ROWS_IN_DETAILS: usize = 1000;
+
+impl Index {
+    /// What changed from this index to `other`. Tiles that only moved within their file have not changed.
+    pub fn diff(&self, other: &Self) -> Result<Vec<Change>> {
+        let survey = |index| Survey::new(index, &Tally::default(), LayoutOverrides::default());
+        let (old_survey, new_survey) = (survey(self), survey(other));
+        let (mut changes, kept) = image_changes(self, other);
+        let mut tile_changes = Vec::new();
+        let mut repainted = vec![Vec::new(); other.images.len()];
+        if old_survey.layout.order != new_survey.layout.order
+            && old_survey.locates_assets()
+            && new_survey.locates_assets()
+        {
+            let [old, new] = [old_survey, new_survey].map(|survey| survey.layout.order.to_string());
+            tile_changes.push(
+                Change::new("order-changed", format!("the row order seems to have changed from {old} to {new}"))
+                    .with("old", old)
+                    .with("new", new),
+            );
+        }
+        let orders = match tile_changes.is_empty() {
+            true => [new_survey.layout.order; 2],
+            false => [old_survey.layout.order, new_survey.layout.order],
+        };
+        for level in 0..LEVELS {
+            let rows = RowChanges::new([self.table(level)?, other.table(level)?], orders);
+            rows.describe(level, &mut tile_changes);
+            if new_survey.locates_assets() {
+                note_repainted(other, new_survey.layout, level, &rows, &mut repainted);
+            }
+        }
+        changes.extend(
+            kept.into_iter().filter_map(|number| repainted_change(number, &other.images[number], &repainted[number])),
+        );
+        changes.extend(tile_changes);
+        if self.trailing != other.trailing {
+            changes.push(Change::new("trailing-bytes-changed", "the bytes after the last table changed"));
+        }
+        Ok(changes)
+    }
+}
+
+/// The changes to the records, and the new numbers of the images that stayed in their place.
+fn image_changes(old: &Index, new: &Index) -> (Vec<Change>, Vec<usize>) {
+    // An image is known by its assets. Where several share them, those in the same place pair up first.
+    let mut unpaired: BTreeMap<_, VecDeque<usize>> = BTreeMap::new();
+    for (number, image) in old.images.iter().enumerate() {
+        unpaired.entry((image.hashes, image.offset)).or_default().push_back(number);
+    }
+    let in_place: Vec<_> =
+        new.images.iter().map(|image| unpaired.get_mut(&(image.hashes, image.offset))?.pop_front()).collect();
+    let mut elsewhere: BTreeMap<_, VecDeque<usize>> = BTreeMap::new();
+    unpaired.into_iter().for_each(|((hashes, _), numbers)| elsewhere.entry(hashes).or_default().extend(numbers));
+
+    let (mut changes, mut kept) = (Vec::new(), Vec::new());
+    for (number, (image, in_place)) in new.images.iter().zip(in_place).enumerate() {
+        kept.extend(in_place.map(|_| number));
+        let Some(before) = in_place.or_else(|| elsewhere.get_mut(&image.hashes)?.pop_front()) else {
+            changes.push(
+                about("image-added", number, image, &format!("was added at {:?}", image.offset))
+                    .with("new", image.offset),
+            );
+            continue;
+        };
+        let before = &old.images[before];
+        if before.offset != image.offset {
+            let what = format!("moved from {:?} to {:?}", before.offset, image.offset);
+            changes
+                .push(about("image-moved", number, image, &what).with("old", before.offset).with("new", image.offset));
+        }
+        let fields = [
+            ("transform", before.transform.map(f32::to_bits) != image.transform.map(f32::to_bits)),
+            ("bounds", before.bounds != image.bounds),
+            ("crc", before.crc != image.crc),
+        ];
+        let fields: Vec<&str> = fields.into_iter().filter_map(|(name, differs)| differs.then_some(name)).collect();
+        if !fields.is_empty() {
+            changes.push(
+                about("image-changed", number, image, &format!("changed its {}", list(&fields, 3)))
+                    .with("fields", fields),
+            );
+        }
+    }
+    let mut removed: Vec<usize> = elsewhere.into_values().flatten().collect();
+    removed.sort_unstable();
+    changes
+        .extend(removed.into_iter().map(|number| about("image-removed", number, &old.images[number], "was removed")));
+    (changes, kept)
+}
+
+fn about(code: &'static str, number: usize, image: &ImageRecord, what: &str) -> Change {
+    let assets: Vec<_> = image.assets().into_iter().flatten().collect();
+    let names = match assets.len() {
+        0 => String::new(),
+        1 => format!(" (asset {})", assets[0]),
+        _ => format!(" (assets {})", list(&assets, 3)),
+    };
+    Change::new(code, format!("image {number}{names} {what}")).with("image", number).with("assets", asset_list(&assets))
+}
+
+/// The rows of one level that differ, numbered as in the new table.
+struct RowChanges {
+    added: Vec<u32>,
+    removed: Vec<u32>,
+    changed: Vec<u32>,
+    row_counts: [u32; 2],
+}
+
+impl RowChanges {
+    fn new([old, new]: [&TileTable; 2], [old_order, new_order]: [RowOrder; 2]) -> Self {
+        let [old_side, new_side] = [old.side(), new.side()];
+        let mut changes = Self {
+            added: Vec::new(),
+            removed: Vec::new(),
+            changed: Vec::new(),
+            row_counts: [old.row_count(), new.row_count()],
+        };
+        let mut in_old = vec![false; new.row_count() as usize];
+        for (old_row, before) in old.tiles() {
+            let row = old_order
+                .position(old_row, old_side)
+                .map_or(Some(old_row), |position| new_order.row(position, new_side));
+            match row.and_then(|row| Some((row, new.get(row)?))) {
+                Some((row, after)) => {
+                    in_old[row as usize] = true;
+                    changes.changed.extend((after.crc != before.crc).then_some(row));
+                }
+                None => changes.removed.push(row.unwrap_or(old_row)),
+            }
+        }
+        changes.added.extend(new.tiles().map(|(row, _)| row).filter(|&row| !in_old[row as usize]));
+        changes.changed.sort_unstable();
+        changes.removed.sort_unstable();
+        changes
+    }
+
+    fn describe(&self, level: usize, changes: &mut Vec<Change>) {
+        let [old, new] = self.row_counts;
+        if old != new {
+            let message = format!("level {level}: the table went from {} to {}", count(old, "row"), count(new, "row"));
+            changes.push(Change::new("table-resized", message).with("level", level).with("old", old).with("new", new));
+        }
+        let kinds = [
+            ("tiles-added", "added", &self.added),
+            ("tiles-removed", "removed", &self.removed),
+            ("tiles-changed", "changed", &self.changed),
+        ];
+        for (code, verb, rows) in kinds.into_iter().filter(|(.., rows)| !rows.is_empty()) {
+            let noun = if rows.len() == 1 { "row" } else { "rows" };
+            let message = format!("level {level}: {} {verb} ({noun} {})", count(rows.len(), "tile"), list(rows, 6));
+            let listed: Value = rows.iter().copied().take(ROWS_IN_DETAILS).collect();
+            changes
+                .push(Change::new(code, message).with("level", level).with("tiles", rows.len()).with("rows", listed));
+        }
+    }
+}
+
+/// Adds `(level, tiles)` to each image that the changed rows touch.
+fn note_repainted(index: &Index, layout: Layout, level: usize, rows: &RowChanges, repainted: &mut [Vec<(usize, u32)>]) {
+    let rows = [&rows.added, &rows.removed, &rows.changed].into_iter().flatten().copied();
+    for (levels, tiles) in repainted.iter_mut().zip(index.tiles_by_image(layout, level, rows)) {
+        levels.extend((tiles > 0).then_some((level, tiles)));
+    }
+}
+
+/// Coarse tiles are shared with neighbours, so only the sharpest level that changed is told.
+fn repainted_change(number: usize, image: &ImageRecord, levels: &[(usize, u32)]) -> Option<Change> {
+    let &(level, tiles) = levels.first()?;
+    let what = format!("touches {} of level {level}", count(tiles, "changed tile"));
+    Some(about("image-tiles-changed", number, image, &what).with("level", level).with("tiles", tiles))
+}
