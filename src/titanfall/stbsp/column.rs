@@ -168,10 +168,14 @@ impl<'a> Column<'a> {
         self.record.histograms.filter(|_| self.is_readable()).map_or(0, |cells| (self.data.len() - 2 * cells) / 4)
     }
 
-    /// Whether the scale gives every entry a coverage that is a number, and not a negative one.
     pub(super) fn has_usable_scale(&self) -> bool {
-        self.scale() >= 0.0 && (self.scale() * f32::from(u16::MAX)).is_finite()
+        is_usable_scale(self.scale())
     }
+}
+
+/// Whether the coverages of a full cell, and their sum, are finite and not negative.
+pub(super) fn is_usable_scale(scale: f32) -> bool {
+    (0.0..1e28).contains(&scale)
 }
 
 /// A square of ground and the histogram of what is seen from it.
@@ -187,6 +191,10 @@ impl<'a> Cell<'a> {
     /// Its x and y, counted in cells from the world's origin.
     pub fn position(&self) -> [i32; 2] {
         self.position
+    }
+
+    pub(super) fn grid(&self) -> Grid {
+        Grid { lowest: self.position, size: [1, 1] }
     }
 
     /// Whether nothing is seen from it.
@@ -207,6 +215,12 @@ impl<'a> Cell<'a> {
     /// The sum of its histogram.
     pub fn coverage(&self) -> f64 {
         self.stored().map(|entry| u64::from(entry.coverage)).sum::<u64>() as f64 * f64::from(self.scale)
+    }
+
+    pub(super) fn has_rising_coverage(&self) -> bool {
+        let coverage = |pair: &[u8; 4]| self.coding.split(*pair).1;
+        let neighbours = self.pairs.iter().zip(self.pairs.get(1..).unwrap_or_default());
+        neighbours.fold(false, |rises, (earlier, later)| rises | (coverage(later) > coverage(earlier)))
     }
 
     pub(super) fn stored(&self) -> impl ExactSizeIterator<Item = Stored> + use<'a> {
@@ -230,6 +244,19 @@ impl StbspFile {
     pub fn cells(&self) -> impl Iterator<Item = Cell<'_>> {
         let filled = self.columns().filter(|column| column.entry_count() > 0);
         filled.flat_map(|column| column.cells()).filter(|cell| !cell.is_empty())
+    }
+
+    /// The same cells, sorted by x and then y.
+    pub(super) fn sorted_cells(&self) -> Vec<Cell<'_>> {
+        let mut cells: Vec<Cell<'_>> = self.cells().collect();
+        cells.sort_by_key(Cell::position);
+        cells
+    }
+
+    /// The lowest and the highest corner of some cells, in world units.
+    pub fn bounds_of(&self, grid: Grid) -> [[f64; 2]; 2] {
+        let size = self.cell_size();
+        [grid.lowest, grid.end()].map(|cell| [0, 1].map(|axis| f64::from(cell[axis]) * f64::from(size[axis])))
     }
 
     /// The cell at this x and y, counted in cells, if a readable column holds it.

@@ -9,6 +9,8 @@ use crate::report::{count, grouped, list};
 
 /// About how many entries each test looks at, which keeps reading a large file quick.
 const SAMPLED_ENTRIES: usize = 1 << 17;
+/// In cells. It bounds the memory of the test on the order of cells.
+const LARGEST_COMPARED_COLUMN: u64 = 64 * 64;
 /// How many standard errors apart the two orders of cells must be. Chance gets that far once in 15,000 files.
 const CONVINCING: f64 = 4.0;
 /// Halfway, by ratio, between a full view in cube faces (6) and in pixels (393,216).
@@ -56,6 +58,9 @@ impl StbspFile {
             coverage_unit by test_coverage_unit,
             extent_form by test_extent_form
         );
+        // Where several forms fit, the default may still not be one of them.
+        let fitting = self.fitting_extent_forms().first().copied();
+        self.conventions.extent_form = overrides.extent_form.or(fitting).unwrap_or_default();
     }
 
     /// Columns with entries, spread evenly over the file.
@@ -131,7 +136,8 @@ impl StbspFile {
             let Some(next) = by_corner.get(&corner).map(|&index| self.column(index)) else { continue };
             let Some(left) = budget.checked_sub(next.data.len() / 4) else { break };
             budget = left;
-            if next.grid().size != grid.size || !column.has_usable_scale() || !next.has_usable_scale() {
+            let is_comparable = next.grid().size == grid.size && grid.area() <= LARGEST_COMPARED_COLUMN;
+            if !is_comparable || !column.has_usable_scale() || !next.has_usable_scale() {
                 continue;
             }
             let (near, far): (Vec<_>, Vec<_>) = (column.cells().collect(), next.cells().collect());

@@ -11,3 +11,5 @@ pub(super) const COLUMNS: Limit = Limit::new("columns in a .stbsp", 1 << 20);
 pub(super) const CELLS: Limit = Limit::new("cells in a .stbsp", 1 << 24);
 /// Columns may point at the same bytes, which would otherwise let a small file ask for endless work.
 pub(super) const SHARED_BYTES: Limit = Limit::new("bytes that the columns of a .stbsp share", 1 << 25);
+pub(super) const CSV_BYTES: Limit = Limit::new("bytes in the CSV of a .stbsp", 1 << 31);
+pub(super) const QUADS: Limit = Limit::new("quads in the model of a .stbsp", 1 << 21);

@@ -134,11 +134,33 @@ pub(super) fn append_name(names: &mut Vec<u8>, name: &[u8]) -> Result<u32> {
 }
 
 /// What stands for a name that the file lacks.
-pub(super) fn unnamed(index: usize) -> String {
+fn unnamed(index: usize) -> String {
     format!("#{index}")
 }
 
+/// The name of the material that an entry refers to, which a faulty file may not have.
+pub(super) fn name_of(materials: &[Material], index: u16) -> String {
+    materials.get(usize::from(index)).map_or_else(|| unnamed(index.into()), |material| material.name.clone())
+}
+
 impl StbspFile {
+    /// The index of the material that has this name, else of the only one whose name contains it. `#7` is index 7.
+    pub fn find_material(&self, wanted: &str) -> Result<u16> {
+        let (materials, wanted) = (self.materials(), normal_name(wanted.trim()));
+        let names = || (0..=u16::MAX).zip(materials.iter().map(|material| normal_name(&material.name)));
+        if let Some((index, _)) = names().find(|(index, name)| *name == wanted || unnamed((*index).into()) == wanted) {
+            return Ok(index);
+        }
+        match names().filter(|(_, name)| name.contains(&wanted)).collect::<Vec<_>>().as_slice() {
+            [(index, _)] => Ok(*index),
+            [] => Err(Error::refused(format!("no material has `{wanted}` in its name"))
+                .with_hint("`worldkiln stbsp materials` lists them")),
+            several => Err(Error::refused(format!("`{wanted}` could be any of {} materials", several.len()))
+                .with_detail(crate::report::list(several.iter().map(|(_, name)| name), 5))
+                .with_hint("give more of the name")),
+        }
+    }
+
     /// The materials, in the order in which entries refer to them. One whose name is missing is called `#INDEX`.
     pub fn materials(&self) -> Vec<Material> {
         let name = |offset: u32, index: usize| {

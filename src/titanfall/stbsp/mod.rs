@@ -20,22 +20,37 @@
 //! ```
 
 mod build;
+mod check;
 mod column;
 mod conventions;
+mod csv;
+mod diff;
+mod document;
+mod draw;
 mod evidence;
 mod file;
+mod heat;
 mod layout;
 mod limits;
 mod material;
-mod pending;
+mod model;
+mod palette;
+mod query;
 mod read;
+mod sample;
+mod summary;
 
 pub use build::{Builder, EncodedColumn};
 pub use column::{BINS, Cell, Column, Entry, Grid};
 pub use conventions::{Conventions, CoverageUnit, EndCell, ExtentForm, GridOrder, Heat, Overrides, PairOrder, Version};
 pub use file::StbspFile;
+pub use heat::HeatMap;
 pub use material::{Material, MaterialKind, guid};
-pub use pending::sample;
+pub use palette::Legend;
+pub use query::{BinCoverage, Histogram, SeenMaterial};
+pub(crate) use sample::sample;
+
+use crate::{Converted, Error, Format, Result};
 
 /// The side of a cell in world units, in every file that is known and in those that a [`Builder`] makes.
 pub const CELL_SIZE: f32 = 128.0;
@@ -58,4 +73,17 @@ pub struct Options {
     pub bare: bool,
     /// Line segments in world units, such as a level's walls, to draw with the heat map.
     pub outline: Vec<[[f32; 2]; 2]>,
+}
+
+impl StbspFile {
+    /// The file as `csv`, `obj` or `glb`. `stem` is the output's name without its extension, which the `.mtl` takes.
+    pub fn export(&self, format: Format, stem: &str, options: &Options) -> Result<Converted> {
+        let converted = match format {
+            Format::Csv => self.to_csv()?.into(),
+            Format::Obj => model::Model::of(self, options)?.to_obj(stem),
+            Format::Glb => model::Model::of(self, options)?.to_glb(stem).into(),
+            _ => return Err(Error::refused(format!("{format} is no export of a .stbsp; those are csv, obj and glb"))),
+        };
+        Ok(Converted { findings: self.caveats(), ..converted })
+    }
 }

@@ -1,13 +1,24 @@
 //! `worldkiln stbsp`.
-#![allow(unused_variables)]
 
 pub mod flags;
+mod materials;
+mod query;
+
+use std::path::{Path, PathBuf};
+
+use worldkiln::titanfall::stbsp::StbspFile;
+use worldkiln::{Document, Format, Options};
 
 use crate::App;
 use crate::failure::Outcome;
+use crate::files::Opened;
 
 #[derive(Debug, clap::Subcommand)]
 pub enum Command {
+    /// List the materials that are seen from a position, with their bins
+    Query(query::Query),
+    /// Rank the materials by the cells from which they are seen
+    Materials(materials::Materials),
     #[command(flatten)]
     Baking(super::bake::Command),
 }
@@ -15,7 +26,20 @@ pub enum Command {
 impl Command {
     pub fn run(self, app: &App) -> Outcome {
         match self {
+            Self::Query(command) => command.run(app),
+            Self::Materials(command) => command.run(app),
             Self::Baking(command) => command.run(app),
         }
+    }
+}
+
+/// The streaming data that an argument means, and its path.
+fn open(argument: &Path, flags: &flags::ReadFlags) -> Outcome<(PathBuf, StbspFile)> {
+    let mut options = Options::default();
+    flags.apply(&mut options)?;
+    let mut opened = Opened::argument(argument)?;
+    match opened.parse(&options)? {
+        Document::Stbsp(file) => Ok((opened.path, file)),
+        other => Err(opened.wrong_format(&other, Format::Stbsp)),
     }
 }
