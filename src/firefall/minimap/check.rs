@@ -175,21 +175,12 @@ impl Zone<'_> {
             findings.push(Finding::note("offset-reading", format!("in this file, {words}")).with("offsets", name));
         }
         findings.extend(unknown_layers(unknown));
-        let mut spans: Vec<_> =
-            self.spans.iter().zip(&self.tiles).filter_map(|(span, tile)| Some((span.as_ref()?, tile))).collect();
-        spans.sort_by_key(|(span, _)| span.start);
-        let (mut end, mut unclaimed) = (0, 0);
-        for (span, tile) in spans {
-            if span.start < end {
-                let finding = Finding::error("overlapping-tiles", "its bytes overlap those of another embedded tile");
-                findings.push(about_tile(&tile.name, finding));
-            }
-            unclaimed += span.start.saturating_sub(end);
-            end = end.max(span.end);
-        }
+        let (unclaimed, overlapping) = self.leftovers();
+        let overlap = || Finding::error("overlapping-tiles", "its bytes overlap those of another embedded tile");
+        findings.extend(overlapping.into_iter().map(|tile| about_tile(&tile.name, overlap())));
         let extras =
             directory.entries.iter().map(|entry| &entry.extra).chain([&directory.header_extra, &directory.padding]);
-        findings.extend(extra_bytes(extras.map(Vec::len).sum::<usize>() + unclaimed + directory.data.len() - end));
+        findings.extend(extra_bytes(extras.map(Vec::as_slice).chain(unclaimed).map(<[u8]>::len).sum()));
         findings
     }
 

@@ -79,11 +79,8 @@ impl WorldDir {
         }
         let extras = |zone: &Zone<'_>| {
             let directory = zone.directory;
-            let end = zone.spans.iter().flatten().map(|span| span.end).max().unwrap_or(0);
-            (
-                [&directory.header_extra, &directory.padding, &directory.data[end..]].concat(),
-                directory.layers_after.clone(),
-            )
+            let bytes = [&directory.header_extra[..], &directory.padding, &zone.leftovers().0.concat()].concat();
+            (bytes, directory.layers_after.clone())
         };
         changes.extend(extra_change(extras(&zones[0]) != extras(&zones[1])));
         let places = zones.each_ref().map(|zone| {

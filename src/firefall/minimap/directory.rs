@@ -68,6 +68,13 @@ impl Offsets {
 /// Where each embedded tile lies in [`WorldDir::data`]. One that is cut off is shorter than its entry says.
 pub(super) type Spans = Vec<Option<Range<usize>>>;
 
+/// Each embedded tile with the index of its entry.
+pub(super) fn in_file_order(spans: &Spans) -> Vec<(usize, Range<usize>)> {
+    let mut found: Vec<_> = spans.iter().enumerate().filter_map(|(index, span)| Some((index, span.clone()?))).collect();
+    found.sort_by_key(|(_, span)| span.start);
+    found
+}
+
 impl WorldDir {
     pub(crate) fn recognise(head: &[u8]) -> bool {
         head.starts_with(&[0; 4]) && head.get(8..12) == Some(MAGIC)
@@ -85,9 +92,7 @@ impl WorldDir {
             let (start, (_, spans)) = (cursor.offset(), directory.embedded_spans());
             let mut outcome = Ok(());
             let mut end = 0;
-            let mut spans: Vec<_> = (0..).zip(spans).filter_map(|(index, span)| Some((index, span?))).collect();
-            spans.sort_by_key(|(_, span)| span.start);
-            for (index, span) in spans {
+            for (index, span) in in_file_order(&spans) {
                 if span.start >= end {
                     end = span.end;
                     let (offset, size) = (start + span.start as u64, span.len() as u64);

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::directory::{ENTRY_LAYER, Entry, Offsets, Spans};
+use super::directory::{ENTRY_LAYER, Entry, Offsets, Spans, in_file_order};
 use super::layers::{self, RawLayer, RawString};
 use super::limits::ENTRIES;
 use super::quadtree::Frame;
@@ -166,10 +166,8 @@ impl WorldDir {
 
     /// Gives each whole tile that overlaps no earlier one to its entry, and says how much of the data that used.
     fn share_out(&self, spans: &Spans, offsets: Offsets, tiles: &mut [EntryDocument]) -> usize {
-        let mut spans: Vec<_> =
-            spans.iter().enumerate().filter_map(|(index, span)| Some((index, span.clone()?))).collect();
-        let is_in_order = spans.is_sorted_by_key(|(_, span)| span.start);
-        spans.sort_by_key(|(_, span)| span.start);
+        let spans = in_file_order(spans);
+        let is_in_order = spans.is_sorted_by_key(|(index, _)| *index);
         let mut used = 0;
         for (rank, (index, span)) in spans.into_iter().enumerate() {
             if span.start >= used && span.len() == self.entries[index].length as usize {

@@ -65,7 +65,7 @@ impl WorldDir {
             (0, 0) => ", all there".to_owned(),
             _ => format!(", {} missing, {} damaged", grouped(missing), grouped(damaged)),
         };
-        summary.say("tiles", listed, format!("{} of {}{state}", grouped(listed), byte_size(bytes)));
+        summary.say("tiles", listed, format!("{} ({}){state}", grouped(listed), byte_size(bytes)));
         summary.say("tile_bytes", bytes, "");
         summary.say("missing", missing, "");
         summary.say("damaged", damaged, "");
@@ -78,7 +78,7 @@ impl WorldDir {
         let (zooms, words) = counted("zoom", &tally(zone.tiles.iter().map(|tile| tile.zoom)));
         summary.say("zooms", zooms, words);
         let textures = tally(sound().flat_map(|glance| glance.textures.iter().cloned()));
-        let words = textures.iter().take(4).map(|(reading, tiles)| format!("{reading} in {}", count(tiles, "tile")));
+        let words = textures.iter().take(4).map(|(reading, tiles)| format!("{reading}, for {}", count(tiles, "tile")));
         let textures = counted("reading", &textures).0;
         summary.say("textures", textures.clone(), words.collect::<Vec<_>>().join("; "));
         summary.add("built_in", self.path.text());

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::prelude::*;
 
-use super::directory::{Offsets, Spans};
+use super::directory::{Offsets, Spans, in_file_order};
 use super::limits::TILE_BYTES;
 use super::quadtree::{self, Cell};
 use super::{WorldDir, WorldMap};
@@ -202,6 +202,21 @@ impl Zone<'_> {
     /// Whether the tile is there, and is not a file that an earlier entry names too.
     pub(super) fn has_own_file(&self, index: usize) -> bool {
         self.spans[index].is_some() || (self.tiles[index].location.is_some() && self.namesakes[index].is_none())
+    }
+
+    /// The bytes after the directory that belong to no embedded tile, and the tiles that overlap one before them.
+    pub(super) fn leftovers(&self) -> (Vec<&[u8]>, Vec<&Tile>) {
+        let data = &self.directory.data;
+        let (mut end, mut unclaimed, mut overlapping) = (0, Vec::new(), Vec::new());
+        for (index, span) in in_file_order(&self.spans) {
+            match data.get(end..span.start) {
+                Some(gap) => unclaimed.push(gap),
+                None => overlapping.push(&self.tiles[index]),
+            }
+            end = end.max(span.end);
+        }
+        unclaimed.push(&data[end..]);
+        (unclaimed, overlapping)
     }
 
     /// Calls `work` with the index of each tile, in parallel and with progress.
