@@ -1,8 +1,8 @@
 """The virtual texture: check beside liblzma, memory, and look-ups in a full index.
 
 No real set is public. Encoding 2 GB would take a quarter of an hour, so a block of 16 x 16 varied tiles is packed and
-its stored bytes are repeated. Every copy has its own place in the file and is unpacked anew. Tiles average about
-18 kB, as 9.6 to 19 GB in at most a million real tiles suggest. Which modes real sets favour is not known, so
+its stored bytes are repeated. Every copy has its own place in the file and is unpacked anew. Tiles average 14 kB; the
+9.6 GB of a real level 0 in at most a million tiles make 9 kB or more. Which modes real sets favour is not known, so
 half of the tiles are in mode 16 and half in mode 1.
 """
 

@@ -37,6 +37,13 @@ fn damage_to_a_levels_only_tile_is_not_taken_for_another_build() {
 }
 
 #[test]
+fn a_few_wrong_checksums_are_not_taken_for_another_build() {
+    let mut files = Files::usual();
+    (1..=3).for_each(|row| files.set_row(0, row, TileRow { crc: 0, ..files.row(0, row) }));
+    assert_eq!(codes(&files.check(false)), ["tile-damaged"; 3]);
+}
+
+#[test]
 fn a_cut_file_is_one_finding() {
     let boundary = Files::usual().row(0, 1025).offset as usize;
     for length in [0, 5, boundary, boundary + 100, Files::usual().level(0).len() - 1] {
@@ -124,6 +131,7 @@ fn a_table_that_unpacks_to_a_huge_size_spoils_only_its_level() {
     index.splice(start..start + 4 + length, (bomb.len() as u32).to_le_bytes().into_iter().chain(bomb));
     files.level(1)[50] ^= 1;
     assert_eq!(codes(&files.check(false)), ["table-too-large", "tile-damaged"]);
+    assert_eq!(Files::usual().index().diff(&files.index()).unwrap()[0].code, "table-unreadable");
     let scratch = files.on_disk();
     assert!(scratch.expect(0, &words("vtex export vt --asset 20 --out-dir out")).stdout.contains("level 1"));
 }

@@ -60,8 +60,7 @@ fn flat_colours_leave_it_to_the_index() {
 
 #[test]
 fn unrelated_tiles_refuse_assets_until_flags_are_given() {
-    let unrelated = |width, height, seed| picture(width, height, |x, y| scramble(x, y, seed).to_le_bytes());
-    let mut files = Files::pack("row-major", 0, 13, unrelated).without_levels(1..7);
+    let mut files = Files::pack("row-major", 0, 13, noise).without_levels(1..7);
     files.edit_index(|index| index.images.iter_mut().for_each(|image| image.bounds = [0, 0, 2048, 2048]));
     let scratch = files.on_disk();
     assert!(scratch.expect(0, &words("info vt")).stdout.contains("unclear"));

@@ -3,6 +3,7 @@
 use super::level::{Level, spread_sample};
 use super::stored::{self, HEADER_LEN, LONGEST_TILE, TileMode};
 use super::table::TileRow;
+use super::tile::TILE_LEN;
 
 const PROBES: usize = 16;
 /// Would-be headers tried in one probe. Real data has one or two.
@@ -16,29 +17,31 @@ const PLAUSIBLE_SIZE: u32 = 1 << 20;
 pub(super) fn is_foreign(level: Level<'_>, suspects: &[TileRow], total: usize) -> bool {
     let starting_inside: Vec<TileRow> = suspects.iter().copied().filter(|row| row.offset < level.file.size()).collect();
     let probes = spread_sample(&starting_inside, PROBES);
-    let hits = probes.iter().filter(|&&row| holds_other_tile(level, row)).count();
-    hits > 0 && hits * 3 >= probes.len() && (hits >= 3 || suspects.len() * 2 > total)
+    let hits: Vec<usize> = probes.iter().filter_map(|&row| other_tile_in(level, row)).collect();
+    // Builds may begin alike, but from the first difference on their tiles start in other places.
+    let displaced = hits.iter().filter(|&&start| start > 0).count();
+    !hits.is_empty() && hits.len() * 3 >= probes.len() && (displaced >= 3 || suspects.len() * 2 > total)
 }
 
-/// Whether a sound tile that is not the row's own starts within the row's bytes.
-fn holds_other_tile(level: Level<'_>, row: TileRow) -> bool {
+/// Where, within the row's bytes, a sound tile starts that is not the row's own.
+fn other_tile_in(level: Level<'_>, row: TileRow) -> Option<usize> {
     let searched = LONGEST_TILE.min(row.size as usize);
     let length = (level.file.size() - row.offset).min((searched + LONGEST_TILE) as u64) as usize;
-    let Ok(bytes) = level.file.read_range(row.offset, length) else { return false };
+    let bytes = level.file.read_range(row.offset, length).ok()?;
     let starts = (0..searched.min(length)).filter(|&start| stored::read_header(&bytes[start..]).is_ok());
     for start in starts.take(STARTS_A_PROBE) {
         let Ok(unpacked) = stored::unpack(&bytes[start..]) else { continue };
         if start == 0 && unpacked.tile.crc() == row.crc {
-            return false;
+            return None;
         }
         // A plain tile in its own place unpacks however damaged it is.
         let proves_nothing =
-            unpacked.mode == TileMode::Plain && start == 0 && row.size as usize >= HEADER_LEN + unpacked.tile.0.len();
+            unpacked.mode == TileMode::Plain && start == 0 && row.size as usize >= HEADER_LEN + TILE_LEN;
         if unpacked.clean && !proves_nothing {
-            return true;
+            return Some(start);
         }
     }
-    false
+    None
 }
 
 /// Whether this row, which ends outside its file, would be sound in a longer one.

@@ -11,8 +11,6 @@ use super::table::TileTable;
 use crate::Result;
 use crate::report::{Change, Value, count, list};
 
-const ROWS_IN_DETAILS: usize = 1000;
-
 impl Index {
     /// What changed from this index to `other`. Tiles that only moved within their file have not changed.
     pub fn diff(&self, other: &Self) -> Result<Vec<Change>> {
@@ -37,7 +35,15 @@ impl Index {
             false => [old_survey.layout.order, new_survey.layout.order],
         };
         for level in 0..LEVELS {
-            let rows = RowChanges::new([self.table(level)?, other.table(level)?], orders);
+            let rows = match [self.table(level), other.table(level)] {
+                [Ok(old), Ok(new)] => RowChanges::new([old, new], orders),
+                _ if self.tables[level].packed == other.tables[level].packed => continue,
+                [Err(error), _] | [_, Err(error)] => {
+                    let message = format!("level {level} cannot be compared: {}", error.message());
+                    tile_changes.push(Change::new("table-unreadable", message).with("level", level));
+                    continue;
+                }
+            };
             rows.describe(level, &mut tile_changes);
             if new_survey.locates_assets() {
                 note_repainted(other, new_survey.layout, level, &rows, &mut repainted);
@@ -162,7 +168,7 @@ impl RowChanges {
         for (code, verb, rows) in kinds.into_iter().filter(|(.., rows)| !rows.is_empty()) {
             let noun = if rows.len() == 1 { "row" } else { "rows" };
             let message = format!("level {level}: {} {verb} ({noun} {})", count(rows.len(), "tile"), list(rows, 6));
-            let listed: Value = rows.iter().copied().take(ROWS_IN_DETAILS).collect();
+            let listed: Value = rows.iter().copied().collect();
             changes
                 .push(Change::new(code, message).with("level", level).with("tiles", rows.len()).with("rows", listed));
         }

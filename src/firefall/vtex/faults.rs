@@ -42,6 +42,9 @@ pub(super) fn describe(set: &TextureSet, level: Level<'_>, faults: &[Fault]) -> 
                 "build 1962 is reported not to use this mode; such tiles may well be intact".to_owned()
             }
             TileFault::OutsideFile => "the index is damaged here, or belongs to another build".to_owned(),
+            _ if faults.len() > 1 && faults.len() == level.table.tiles().count() => {
+                format!("no tile matches, so {} may also be from another build, or be some other file", level.name)
+            }
             _ => format!("take {} from another copy of the same build", level.name),
         };
         if let Some(last) = findings.last_mut() {

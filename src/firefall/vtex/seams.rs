@@ -13,10 +13,10 @@ use crate::codec::blocks::BLOCK_SIDE;
 const SIDE: usize = TILE_SIDE as usize;
 const BORDERS: usize = WIDEST_BORDER as usize + 1;
 /// Tiles whose seams are tried before the tally is looked at again.
-const ROUND: usize = 5;
+const ROUND: usize = 3;
 const MOST_TILES_A_LEVEL: usize = 60;
 /// A clear verdict from this many seams ends the search.
-const ENOUGH_VOTES: u32 = 8;
+const ENOUGH_VOTES: u32 = 6;
 /// Squared differences below this are rounding, not content.
 const FLAT: f32 = 0.05;
 
