@@ -44,12 +44,18 @@ fn diff_tells_images_and_tiles_but_not_storage() {
     new.images[1].crc = 1;
     let tile = old.table(0).unwrap().get(2052).unwrap();
     new.set_tiles(0, [(1, None), (2052, Some(TileRow { crc: !tile.crc, ..tile }))]).unwrap();
+    // This tile covers both images, but only the first has changed under it.
+    let shared = old.table(3).unwrap().get(0).unwrap();
+    let mut kept = old.clone();
+    kept.set_tiles(0, [(1, None)]).unwrap();
+    (1..4).for_each(|level| kept.set_tiles(level, [(0, Some(TileRow { crc: 0, ..shared }))]).unwrap());
+    assert_eq!(old.diff(&kept).unwrap().iter().filter(|change| change.code == "image-tiles-changed").count(), 1);
     let changes: Vec<String> = old.diff(&new).unwrap().iter().map(ToString::to_string).collect();
     let expected = [
         "image 0 (assets 13, 11 and 12) was added at [1, 0, 3, 2]",
         "image 1 (assets 20, 21 and 22) changed its crc",
         "image 0 (assets 10, 11 and 12) was removed",
-        "image 1 (assets 20, 21 and 22) touches 1 changed tile of level 0",
+        "image 1 (assets 20, 21 and 22) has 1 changed tile at level 0",
         "level 0: 1 tile removed (row 1)",
         "level 0: 1 tile changed (row 2052)",
     ];

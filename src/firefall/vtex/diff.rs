@@ -1,6 +1,6 @@
 //! Which images and tiles changed between two builds. Only the indexes are read: a tile is known by its checksum.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, HashSet, VecDeque};
 
 use super::faults::asset_list;
 use super::grid::{LEVELS, Layout, RowOrder};
@@ -18,7 +18,7 @@ impl Index {
         let (old_survey, new_survey) = (survey(self), survey(other));
         let (mut changes, kept) = image_changes(self, other);
         let mut tile_changes = Vec::new();
-        let mut repainted = vec![Vec::new(); other.images.len()];
+        let mut repainted = Repainted { images: vec![None; other.images.len()], explained: HashSet::new() };
         if old_survey.layout.order != new_survey.layout.order
             && old_survey.locates_assets()
             && new_survey.locates_assets()
@@ -46,12 +46,10 @@ impl Index {
             };
             rows.describe(level, &mut tile_changes);
             if new_survey.locates_assets() {
-                note_repainted(other, new_survey.layout, level, &rows, &mut repainted);
+                repainted.add_level(other, new_survey.layout, level, &rows)?;
             }
         }
-        changes.extend(
-            kept.into_iter().filter_map(|number| repainted_change(number, &other.images[number], &repainted[number])),
-        );
+        changes.extend(kept.into_iter().filter_map(|number| repainted.change(number, &other.images[number])));
         changes.extend(tile_changes);
         if self.trailing != other.trailing {
             changes.push(Change::new("trailing-bytes-changed", "the bytes after the last table changed"));
@@ -175,17 +173,30 @@ impl RowChanges {
     }
 }
 
-/// Adds `(level, tiles)` to each image that the changed rows touch.
-fn note_repainted(index: &Index, layout: Layout, level: usize, rows: &RowChanges, repainted: &mut [Vec<(usize, u32)>]) {
-    let rows = [&rows.added, &rows.removed, &rows.changed].into_iter().flatten().copied();
-    for (levels, tiles) in repainted.iter_mut().zip(index.tiles_by_image(layout, level, rows)) {
-        levels.extend((tiles > 0).then_some((level, tiles)));
-    }
+/// Which images the changed tiles belong to.
+struct Repainted {
+    /// For each image, the sharpest level at which tiles of it changed, and how many.
+    images: Vec<Option<(usize, u32)>>,
+    /// Tiles of the next level that lie over changed ones. They are shared with neighbours, and tell nothing new.
+    explained: HashSet<[u32; 2]>,
 }
 
-/// Coarse tiles are shared with neighbours, so only the sharpest level that changed is told.
-fn repainted_change(number: usize, image: &ImageRecord, levels: &[(usize, u32)]) -> Option<Change> {
-    let &(level, tiles) = levels.first()?;
-    let what = format!("touches {} of level {level}", count(tiles, "changed tile"));
-    Some(about("image-tiles-changed", number, image, &what).with("level", level).with("tiles", tiles))
+impl Repainted {
+    fn add_level(&mut self, index: &Index, layout: Layout, level: usize, rows: &RowChanges) -> Result<()> {
+        let side = index.table(level)?.side();
+        let rows = [&rows.added, &rows.removed, &rows.changed].into_iter().flatten();
+        let placed = rows.filter_map(|&row| Some((row, layout.order.position(row, side)?)));
+        let news = placed.clone().filter(|(_, position)| !self.explained.contains(position)).map(|(row, _)| row);
+        for (image, tiles) in self.images.iter_mut().zip(index.tiles_by_image(layout, level, news)) {
+            *image = image.or((tiles > 0).then_some((level, tiles)));
+        }
+        self.explained = placed.map(|(_, position)| position.map(|at| at / 2)).collect();
+        Ok(())
+    }
+
+    fn change(&self, number: usize, image: &ImageRecord) -> Option<Change> {
+        let (level, tiles) = self.images[number]?;
+        let what = format!("has {} at level {level}", count(tiles, "changed tile"));
+        Some(about("image-tiles-changed", number, image, &what).with("level", level).with("tiles", tiles))
+    }
 }

@@ -177,5 +177,10 @@ fn narrow_border(first: Lines<'_>, second: Lines<'_>) -> Seam {
     let [before, last] = [2, 1].map(|blocks| first.block_line(SIDE - blocks * BLOCK_SIDE));
     let [next, after] = [0, BLOCK_SIDE].map(|line| second.block_line(line));
     let usual = (difference(&before, &last) + difference(&next, &after)) / 2.0;
-    if usual <= FLAT { Seam::Silent } else { Seam::Border(usize::from(difference(&last, &next) < 0.6 * usual)) }
+    match difference(&last, &next) / usual {
+        _ if usual <= FLAT => Seam::Silent,
+        0.1..0.6 => Seam::Border(1),
+        0.85..1.7 => Seam::Border(0),
+        _ => Seam::Silent,
+    }
 }

@@ -116,9 +116,8 @@ impl Survey {
         let (border, border_basis) = match overrides.border {
             Some(border) => (border, Basis::Given),
             None if best.is_supported() && !best.is_rivalled_by(second) => (best.border, pixels(best)),
-            // Seams that show no repeat speak against every border but 0.
             None => match border_from_sizes(index, offsets) {
-                Some(border) if best.seams == 0 || border == 0 => (border, Basis::Index),
+                Some(border) if pixels_allow(&verdicts, border) => (border, Basis::Index),
                 _ if best.is_supported() => (best.border, Basis::Assumed),
                 _ => (Layout::USUAL.border, Basis::Assumed),
             },
@@ -157,6 +156,14 @@ impl Survey {
             format!("the images' places do not fit the tiles ({}; --offsets size uses them anyway)", self.misfit)
         })
     }
+}
+
+/// Whether seams that settle nothing leave room for this border. `verdicts` are those of one order, the best first.
+fn pixels_allow(verdicts: &[Verdict], border: u32) -> bool {
+    let best = verdicts[0];
+    let is_contender = verdicts.iter().any(|&verdict| verdict.border == border && best.is_rivalled_by(verdict));
+    // Seams that show no repeat speak against every border but 0.
+    if best.is_supported() { is_contender } else { best.seams == 0 || border == 0 }
 }
 
 /// The first reading of `offset` that fits, or else the likeliest one.
