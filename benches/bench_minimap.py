@@ -36,7 +36,7 @@ def texture(random: np.random.Generator) -> bytes:
 
 
 def payload(random: np.random.Generator) -> bytes:
-    """Two textures and a mesh, which pack to about 375 kB."""
+    """Two textures and a mesh, which pack to about 400 kB."""
     count = 10_400
     vertices = np.cumsum(random.normal(0, 1, (count, 6)), axis=0).round(2).astype("<f4")
     mesh = struct.pack("<I", count) + vertices.tobytes() + bytes(16)

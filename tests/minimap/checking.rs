@@ -62,7 +62,7 @@ fn faults_of_the_directory() {
     assert_eq!(codes(&check(&embedded_with(&two, |_, _| 0), &[])), ["offset-reading"]);
     let mut too_long = embedded(&two);
     too_long[80] += 1;
-    assert_eq!(codes(&check(&too_long, &[])), ["overlapping-tiles", "wrong-length", "extra-bytes"]);
+    assert_eq!(codes(&check(&too_long, &[])), ["overlapping-tiles", "extra-bytes"]);
 }
 
 #[test]

@@ -125,6 +125,14 @@ fn distant_tiles_and_faces_are_split_and_a_large_picture_is_scaled() {
 }
 
 #[test]
+fn a_long_diagonal_that_cannot_be_split_stays_small() {
+    let tiles: Vec<_> = (0..600).map(|at| Tile::plain([0, 11, at, at], RED)).collect();
+    let picture = render(&tiles, &tiles, &options(|_| {}));
+    assert_eq!((picture.width(), picture.height()), (2400, 2400));
+    assert_eq!(codes(picture.notes()), ["texture-reading", "picture-scaled"]);
+}
+
+#[test]
 fn outlines_say_why() {
     let tiles = [Tile::new([0, 11, 0, 0], &layer(10, b"junk!")), Tile::new([4, 11, 2047, 0], &[])];
     for (present, why) in [(&tiles[..], "its 5 bytes fit no square"), (&[], "the tiles are missing")] {

@@ -136,7 +136,11 @@ impl Zone<'_> {
             .iter()
             .flat_map(|&(face, cell, _)| (0..=cell.zoom).map(move |zoom| (face, cell.ancestor(zoom))))
             .collect();
+        let listed: HashSet<(u32, Cell)> = tiles.iter().map(|&(face, cell, _)| (face, cell)).collect();
         for &(face, cell, rect) in &tiles {
+            // Each tile stands back from those that hold it, so that their outlines stay in view.
+            let depth = (0..cell.zoom).filter(|&zoom| listed.contains(&(face, cell.ancestor(zoom)))).count();
+            let rect = rect.inset((depth as f32 * 3.0).min((rect.width / 18.0).floor()));
             let colour = zoom_colour(cell.zoom);
             let line = (rect.width / 8.0).min(2.0);
             let style = Style::fill(Colour::PAPER.mix(colour, 0.2)).outlined(colour.mix(Colour::INK, 0.15), line);
@@ -169,7 +173,7 @@ fn label_outline(picture: &mut Picture, room: Rect, cell: Cell) {
     let widest = lines.iter().map(|line| text_width(line, 1.0)).fold(0.0, f32::max);
     let size = ((room.width - 8.0) / widest).min(15.0).floor();
     let [x, y] = room.centre();
-    for (line, shift) in lines.iter().zip([-0.65, 0.65]).filter(|_| size >= 8.0) {
+    for (line, shift) in lines.iter().zip([-0.65, 0.65]).filter(|_| size >= 7.0) {
         picture.text([x, y + shift * size], size, Align::Centre, Colour::INK, line);
     }
 }

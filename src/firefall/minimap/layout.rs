@@ -5,6 +5,8 @@ use super::quadtree::{Area, Cell, FINEST_ZOOM};
 
 /// A face is cut into no more parts than this. What is still far apart then is scaled down.
 const MOST_PARTS: usize = 32;
+/// An area is mostly empty if its tiles fill less than one in this many of its cells.
+pub(super) const SPARSE: u64 = 8;
 /// The pixels between parts, which hold a label, unless there are very many parts.
 const GAP: u64 = 28;
 
@@ -44,7 +46,6 @@ impl Part {
 
 /// Cuts cells that do not overlap into groups, along their widest gaps, while a group is mostly empty and `is_large`.
 pub(super) fn split(cells: Vec<Cell>, is_large: impl Fn(Area) -> bool) -> Vec<Area> {
-    const SPARSE: u64 = 8;
     let size = |area: Area| area.span(FINEST_ZOOM).iter().product::<u64>();
     let (mut pending, mut done) = (vec![cells], Vec::new());
     while let Some(mut group) = pending.pop() {

@@ -11,3 +11,5 @@ pub(super) const TEXTURE_SIDE: Limit = Limit::new("pixels along a mini-map textu
 /// A stitched picture past this area or this side is scaled down.
 pub(super) const MOSAIC_PIXELS: u64 = 1 << 26;
 pub(super) const MOSAIC_SIDE: u64 = 1 << 14;
+/// A mostly empty one is split past this side, and scaled down past its square.
+pub(super) const SPARSE_SIDE: u64 = 1 << 12;

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use rayon::prelude::*;
 
 use super::check::{about_tile, recoded};
-use super::layout::{self, Part};
-use super::limits::MOSAIC_PIXELS;
+use super::layout::{self, Part, SPARSE};
+use super::limits::{MOSAIC_PIXELS, SPARSE_SIDE};
 use super::quadtree::{Area, Cell};
 use super::seams::Seams;
 use super::summary::tally;
@@ -15,9 +15,6 @@ use super::{Options, TILE_FOLDER, Zone};
 use crate::picture::{Colour, Image};
 use crate::report::{count, grouped, list};
 use crate::{Error, Finding, Result, Severity};
-
-/// A mostly empty picture with a longer side than this is split.
-const SPARSE_SIDE: u64 = 4096;
 
 /// A zone as one picture, and where its tiles lie in it.
 #[derive(Debug, Clone)]
@@ -91,8 +88,8 @@ impl Zone<'_> {
             |part: &Part| faces[&part.face].iter().any(|tile| tile.readable().is_some() && is_in(part, tile.cell));
         let has_texture = textured.iter().any(shows);
         let mut parts = if has_texture { textured } else { outline_parts(&faces) };
-        let most_pixels =
-            options.most_pixels.unwrap_or(u64::MAX).min(if has_texture { MOSAIC_PIXELS } else { 1 << 23 });
+        let ceiling = if has_texture && !is_sparse(&parts, &faces) { MOSAIC_PIXELS } else { SPARSE_SIDE.pow(2) };
+        let most_pixels = options.most_pixels.unwrap_or(ceiling).min(ceiling);
         let ([width, height], halvings) = layout::arrange(&mut parts, most_pixels);
         let mut mosaic =
             Mosaic { width, height, image: None, placements: place(&parts, &faces), notes: Vec::new(), parts };
@@ -100,7 +97,7 @@ impl Zone<'_> {
             mosaic.image = Some(self.paint(&mosaic, options)?);
             mosaic.notes = self.texture_notes(&mosaic, &faces, options);
         } else {
-            mosaic.notes.push(self.why_outlines(&faces, options));
+            mosaic.notes.push(self.why_outlines(&faces));
         }
         mosaic.notes.extend(self.layout_notes(&mosaic, halvings));
         if options.flip_y {
@@ -184,17 +181,12 @@ impl Zone<'_> {
         notes
     }
 
-    fn why_outlines(&self, faces: &Faces, options: &Options) -> Finding {
+    fn why_outlines(&self, faces: &Faces) -> Finding {
         let failure =
             faces.values().flatten().find_map(|tile| Some((tile.index, tile.reading.as_ref()?.as_ref().err()?)));
         let (reason, fix) = match failure {
             Some((index, error)) => {
-                let reason = format!(
-                    "no {} texture can be read; in {}, {}",
-                    options.layer,
-                    self.tiles[index].name,
-                    error.message()
-                );
+                let reason = format!("no tile can be drawn; in {}, {}", self.tiles[index].name, error.message());
                 (reason, error.hint().map(str::to_owned))
             }
             None if faces.is_empty() => ("the directory lists no tile that has a place".to_owned(), None),
@@ -248,6 +240,15 @@ impl Mosaic {
 
 fn is_in(part: &Part, cell: Cell) -> bool {
     cell.zoom <= part.zoom && cell.area().meets(part.area)
+}
+
+/// Whether the stitched zoom's tiles fill little of the parts.
+fn is_sparse(parts: &[Part], faces: &Faces) -> bool {
+    let tiles = |part: &Part| {
+        faces[&part.face].iter().filter(|tile| tile.cell.zoom == part.zoom && is_in(part, tile.cell)).count()
+    };
+    let cells = parts.iter().map(|part| part.area.span(part.zoom).iter().product::<u64>());
+    parts.iter().map(tiles).sum::<usize>() as u64 * SPARSE < cells.sum()
 }
 
 /// Whether finer tiles cover all of `cell` that is in the part. It stops at the first hole, so it visits few cells.
