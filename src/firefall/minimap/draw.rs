@@ -1,6 +1,6 @@
 //! Pictures of a zone and of a tile, with their outlines, labels and legend.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::check::unreadable_texture;
 use super::quadtree::Cell;
@@ -136,11 +136,11 @@ impl Zone<'_> {
             .iter()
             .flat_map(|&(face, cell, _)| (0..=cell.zoom).map(move |zoom| (face, cell.ancestor(zoom))))
             .collect();
-        let listed: HashSet<(u32, Cell)> = tiles.iter().map(|&(face, cell, _)| (face, cell)).collect();
+        let mut drawn = HashMap::new();
         for &(face, cell, rect) in &tiles {
-            // Each tile stands back from those that hold it, so that their outlines stay in view.
-            let depth = (0..cell.zoom).filter(|&zoom| listed.contains(&(face, cell.ancestor(zoom)))).count();
-            let rect = rect.inset((depth as f32 * 3.0).min((rect.width / 18.0).floor()));
+            let holder = (0..cell.zoom).rev().find_map(|zoom| drawn.get(&(face, cell.ancestor(zoom))));
+            let rect = holder.map_or(rect, |&holder| nested(rect, holder));
+            drawn.insert((face, cell), rect);
             let colour = zoom_colour(cell.zoom);
             let line = (rect.width / 8.0).min(2.0);
             let style = Style::fill(Colour::PAPER.mix(colour, 0.2)).outlined(colour.mix(Colour::INK, 0.15), line);
@@ -166,6 +166,15 @@ impl Zone<'_> {
         }
         picture
     }
+}
+
+/// `rect` standing back from the edges of `holder`, so that the holder's outline stays in view.
+fn nested(rect: Rect, holder: Rect) -> Rect {
+    let room = holder.inset((rect.width / 18.0).floor().min(3.0));
+    let [x, y] = [rect.x.max(room.x), rect.y.max(room.y)];
+    let right = (rect.x + rect.width).min(room.x + room.width);
+    let bottom = (rect.y + rect.height).min(room.y + room.height);
+    if right > x && bottom > y { Rect::new(x, y, right - x, bottom - y) } else { rect }
 }
 
 fn label_outline(picture: &mut Picture, room: Rect, cell: Cell) {
