@@ -13,16 +13,35 @@ use crate::{Error, Result};
 /// Under a heading that names the columns `x`, `y` and `z`, they may be in any order and among others.
 pub fn read_probes(bytes: &[u8]) -> Result<Vec<[f32; 3]>> {
     let rows = rows(bytes)?;
-    let has_numbers = |row: &Row| (0..row.cells.len()).filter(|&column| row.number(column).is_some()).count() >= 2;
-    let (headings, rows) = rows.split_at(rows.iter().position(has_numbers).unwrap_or(rows.len()));
-    let named = headings.iter().rev().find_map(|heading| Some((axis_columns(heading)?, heading.cells.len())));
-    if let Some(row) = headings.iter().find(|row| row.number(0).is_some()) {
-        return Err(wrong_length(row));
-    }
+    let numbers_in = |row: &Row| (0..row.cells.len()).filter(|&column| row.number(column).is_some()).count();
+    let preamble = rows.iter().take_while(|row| numbers_in(row) < 2).enumerate();
+    let heading = preamble.filter_map(|(place, row)| Some((place, axis_columns(row)?))).last();
+    let start =
+        heading.map_or_else(|| rows.iter().take_while(|row| numbers_in(row) == 0).count(), |(place, _)| place + 1);
+    let named = heading.map(|(place, columns)| (columns, rows[place].cells.len()));
+    let rows = &rows[start..];
     if rows.is_empty() {
         return Err(Error::malformed("there is no probe in the list").with_hint(EXAMPLE));
     }
+    check_commas(rows)?;
     rows.iter().map(|row| probe(row, named)).collect()
+}
+
+/// `1,250` is a decimal number only if another number in the file shows that commas are decimal there.
+fn check_commas(rows: &[Row]) -> Result<()> {
+    let numbers = rows.iter().flat_map(|row| (0..row.cells.len()).map(move |column| (row, column)));
+    let mut with_comma =
+        numbers.filter(|&(row, column)| row.cells[column].contains(',') && row.number(column).is_some());
+    let may_be_thousands = |(row, column): (&Row, usize)| {
+        let digits = row.cells[column].trim_start_matches(|c: char| !c.is_ascii_digit()).split_once(',');
+        digits.is_some_and(|(whole, rest)| whole.len() <= 3 && !whole.starts_with('0') && rest.len() == 3)
+    };
+    match with_comma.clone().next() {
+        Some((row, column)) if with_comma.all(may_be_thousands) => Err(row
+            .error(format!("the comma in `{}` may mark decimals or thousands", row.cells[column]))
+            .with_hint("write numbers with a decimal point, and nothing between the thousands")),
+        _ => Ok(()),
+    }
 }
 
 /// Eye positions as text that [`read_probes`] reads back exactly.
@@ -44,18 +63,19 @@ fn axis_columns(heading: &Row) -> Option<[usize; 3]> {
 }
 
 fn wrong_length(row: &Row) -> Error {
-    row.error(format!("a probe is x, y and z, but this line has {}", count(row.cells.len(), "value")))
+    let values = row.cells.iter().filter(|cell| !cell.is_empty()).count();
+    row.error(format!("a probe is x, y and z, but this line has {}", count(values, "value")))
         .with_hint(format!("{EXAMPLE}, or start with a heading that names the columns x, y and z"))
 }
 
 /// `named` holds the columns of the axes, and how many there are in all.
 fn probe(row: &Row, named: Option<([usize; 3], usize)>) -> Result<[f32; 3]> {
-    // A spreadsheet leaves empty columns to the left of a table.
-    let first = row.cells.iter().take_while(|cell| cell.is_empty()).count();
-    let (columns, width) = named.unwrap_or(([first, first + 1, first + 2], first + 3));
-    if row.cells.len() > width || columns.iter().any(|&column| column >= row.cells.len()) {
-        return Err(wrong_length(row));
-    }
+    let filled = || (0..row.cells.len()).filter(|&column| !row.cells[column].is_empty()).collect::<Vec<_>>();
+    let columns = match named {
+        Some((columns, width)) if row.cells.len() <= width && columns.iter().all(|&at| at < row.cells.len()) => columns,
+        Some(_) => return Err(wrong_length(row)),
+        None => filled().try_into().map_err(|_| wrong_length(row))?,
+    };
     let number = |axis: usize| {
         let cell = &row.cells[columns[axis]];
         let message = || format!("{} is `{cell:.40}`, which is not a number", ["x", "y", "z"][axis]);
@@ -78,7 +98,13 @@ pub fn read_vmt_list(bytes: &[u8]) -> Result<Vec<VmtMaterial>> {
         let mut names = words.map(|word| word.trim().trim_matches('"')).filter(|name| !name.is_empty());
         Some(VmtMaterial::new(names.next()?, names))
     };
-    Ok(rows(bytes)?.into_iter().filter_map(material).collect())
+    let materials: Vec<VmtMaterial> = rows(bytes)?.into_iter().filter_map(material).collect();
+    if materials.is_empty() {
+        return Err(
+            Error::malformed("there is no material in the list").with_hint("write one name a line, or give no list")
+        );
+    }
+    Ok(materials)
 }
 
 #[cfg(test)]
@@ -92,7 +118,7 @@ mod tests {
             "\u{FEFF}x,y,z\r\n1.5,-2,3\r\n4,5,6\r\n",
             "Eyes of 2026;;\n;;\nX;Y;Z\n1,5;-2;3\n4;5;6\n",
             "name\tz\tEye X\ty\nbridge\t3\t1.5\t-2\ngate\t6\t4\t5",
-            ",1.5,-2,3\n,4,5,6",
+            ",1.5,,-2,3\n,4,,5,6",
         ] {
             assert_eq!(read_probes(text.as_bytes()).unwrap(), [[1.5, -2.0, 3.0], [4.0, 5.0, 6.0]], "{text:?}");
         }
@@ -100,9 +126,15 @@ mod tests {
 
     #[test]
     fn a_line_that_is_no_probe_is_named() {
-        for (text, line) in
-            [("1 2 3\n4 5", 2), ("1,5,2,5,3", 1), ("1 2 3\n\n4 nan 6", 3), ("1e9 0 0", 1), ("7\n1 2 3", 1)]
-        {
+        for (text, line) in [
+            ("1 2 3\n4 5", 2),
+            ("1,5,2,5,3", 1),
+            ("1 2 3\n\n4 nan 6", 3),
+            ("1e9 0 0", 1),
+            ("7\n1 2 3", 1),
+            ("nan nan 64\n1 2 3", 1),
+            ("1;2;3\n1,250;5;6", 2),
+        ] {
             assert_eq!(read_probes(text.as_bytes()).unwrap_err().line(), Some(line), "{text:?}");
         }
         assert!(read_probes(b"x y z\n").is_err());
@@ -114,5 +146,6 @@ mod tests {
             read_vmt_list(b"C:\\mod\\Materials\\World\\Sign.VMT, world/sign_col.vtf\r\nworld/a\r\nworld/b").unwrap();
         assert_eq!(list[0], VmtMaterial::new("world/sign", ["world/sign_col"]));
         assert_eq!((list.len(), list[2].name.as_str()), (3, "world/b"));
+        assert!(read_vmt_list(b"# none\n").is_err());
     }
 }

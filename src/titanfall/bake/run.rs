@@ -34,10 +34,12 @@ pub struct Baked {
 pub fn bake(scene: &Scene, options: &Options, progress: Progress<'_>) -> Result<Baked> {
     let mut findings = scene.notes().to_vec();
     let builder = Builder::new(options.version, options.conventions, &materials(scene, options, &mut findings))?;
-    let area = Area::of(scene, options)?.ok_or_else(|| nowhere_to_stand(options))?;
+    let (area, trees) =
+        rayon::join(|| Area::of(scene, options), || Trees::new(&scene.triangles, scene.materials.len()));
+    let area = area?.ok_or_else(|| nowhere_to_stand(options))?;
     findings.extend(doubts_about(scene, options));
 
-    let (trees, level) = (Trees::new(&scene.triangles, scene.materials.len()), Level::new());
+    let level = Level::new();
     let plan = if options.probes.is_some() { area.into_given() } else { area.place(scene, &trees, level) };
     let cells = || plan.iter().flat_map(|(_, cells)| cells);
     let probes: Vec<[f32; 3]> = cells().flat_map(|cell| &cell.eyes).map(|eye| eye.to_array()).collect();
@@ -50,7 +52,7 @@ pub fn bake(scene: &Scene, options: &Options, progress: Progress<'_>) -> Result<
     let mut file = builder.finish(columns)?;
     let blind = cells().count() - file.cells().count();
     if blind > 0 {
-        let message = format!("the probes of {} see only sky or nothing, so they have no data", count(blind, "cell"));
+        let message = format!("the probes of {} see only sky or nothing", count(blind, "cell"));
         findings.push(Finding::warning("nothing-seen", message).with("cells", blind));
     }
     let bytes = match options.shard {
@@ -89,7 +91,7 @@ pub(super) fn summarise(title: String, file: &StbspFile, probes: u64, size: usiz
     }
     let (materials, seen) = (is_seen.len(), is_seen.iter().filter(|&&is_seen| is_seen).count());
     let mut summary = Summary::new(title);
-    summary.add("version", file.version().name());
+    summary.add("stbsp_version", file.version().name());
     summary.add("probes", probes);
     summary.add("cells", file.cells().count());
     summary.say("materials", materials, format!("{} ({} seen)", grouped(materials), grouped(seen)));

@@ -107,6 +107,10 @@ impl<'a> Data<'a> {
         let offset = accessor.byte_offset.map_or(0, |offset| offset.0);
         let mut elements = match accessor.buffer_view {
             Some(view) => self.strided(view, offset, number, N * kind.size())?.map(element).collect(),
+            // Such an accessor is all zeros, so nothing else in the file vouches for its count.
+            None if number > self.buffers.iter().map(|buffer| buffer.len()).sum() => {
+                return Err(Error::malformed("it has no data, and more elements than the buffers have bytes"));
+            }
             None => vec![[T::default(); N]; number],
         };
         if let Some(sparse) = &accessor.sparse {

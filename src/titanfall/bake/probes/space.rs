@@ -19,6 +19,7 @@ const MAJORITY: usize = 3;
 /// Faces this close together touch.
 const TOUCHING: f32 = 0.25;
 const THICKEST_LID: f32 = 512.0;
+const MOST_SPAWNS_ASKED: usize = 1024;
 
 pub(super) struct Space<'a> {
     trees: &'a Trees,
@@ -32,7 +33,8 @@ impl<'a> Space<'a> {
     /// `spawn_eyes` are known to be inside, and so show whether the level is enclosed.
     pub fn new(trees: &'a Trees, level: Level, has_sky_overhead: bool, spawn_eyes: &[Vec3]) -> Self {
         let mut space = Self { trees, level, has_sky_overhead, enclosed_above: f32::INFINITY };
-        let standing: Vec<Vec3> = spawn_eyes.iter().copied().filter(|&eye| !space.escapes(eye, DOWN)).collect();
+        let asked = spawn_eyes.iter().step_by(spawn_eyes.len().div_ceil(MOST_SPAWNS_ASKED).max(1));
+        let standing: Vec<Vec3> = asked.copied().filter(|&eye| !space.escapes(eye, DOWN)).collect();
         if standing.iter().any(|&eye| space.is_open_to_void(eye)) {
             return space;
         }
@@ -96,7 +98,12 @@ impl<'a> Space<'a> {
 fn leaves_a_solid(hits: &[Hit]) -> bool {
     let mut entered = 0;
     hits.iter().any(|hit| {
-        entered += if hit.is_front { 1 } else { -1 };
+        entered += match hit.is_front {
+            true => 1,
+            // A sky box that faces outwards, as a modelling tool's cube does, is no solid.
+            false if hit.surface == Surface::Sky && entered == 0 => 0,
+            false => -1,
+        };
         entered < 0
     })
 }

@@ -21,6 +21,9 @@ const MARGIN: f32 = 1e-5;
 const DEPTH_BIAS: f32 = 1.0001;
 /// Texels of the nominal 4096 x 4096 texture for a change of 1 in UV, times a nominal pixel's size on the face.
 const TEXELS_PER_PIXEL: f32 = 4096.0 * 2.0 / NOMINAL_SIDE as f32;
+/// A floor 64 units down, with a texture of a round size, lies exactly on the border between two bins. This keeps
+/// rounding errors from deciding the bin of a whole face.
+const BIN_BIAS: f32 = 1.000_05;
 /// Up to this many samples in a box are tested one by one.
 const FEW_SAMPLES: usize = 16;
 /// Samples are listed only for boxes that touch at most this many tiles.
@@ -245,7 +248,7 @@ impl Face<'_> {
         let planes = Planes {
             edges: [edge_plane(a, b), edge_plane(b, c), edge_plane(c, a)],
             nearness: [away[0] * per_height, away[1] * per_height, away[2] * per_height],
-            texel_scale: size * per_height * TEXELS_PER_PIXEL,
+            texel_scale: size * per_height * (TEXELS_PER_PIXEL * BIN_BIAS),
         };
 
         let mut wanted = bits(facing);
@@ -287,6 +290,7 @@ impl Face<'_> {
         let u = self.view.direction(&paint.uv_slopes[0], planes.texel_scale[lane]);
         let v = self.view.direction(&paint.uv_slopes[1], planes.texel_scale[lane]);
         let per_x = [first[0][lane], second[0][lane], third[0][lane], planes.nearness[0][lane]];
+        let insets = [inset(first, lane), inset(second, lane), inset(third, lane)];
         for row in span.rows() {
             let y = load(simd, &self.pattern.y[row]);
             let at_row = [
@@ -298,7 +302,11 @@ impl Face<'_> {
             let tiles = &mut self.tiles[row * self.pattern.x.len()..][span.columns()];
             for (tile, xs) in tiles.iter_mut().zip(&self.pattern.x[span.columns()]) {
                 let x = load(simd, xs);
-                let inside = (x * per_x[0] + at_row[0]).min(x * per_x[1] + at_row[1]).min(x * per_x[2] + at_row[2]);
+                let mut sides = [x * per_x[0] + at_row[0], x * per_x[1] + at_row[1], x * per_x[2] + at_row[2]];
+                if TRANSLUCENT {
+                    sides = subtract(sides, insets);
+                }
+                let inside = sides[0].min(sides[1]).min(sides[2]);
                 let nearness = x * per_x[3] + at_row[3];
                 let before = load(simd, &tile.nearness);
                 let seen = inside.simd_ge(0.0) & is_nearer::<S, TRANSLUCENT>(nearness, before);
@@ -315,6 +323,14 @@ impl Face<'_> {
             }
         }
     }
+}
+
+/// What to take off an edge's function so that a sample exactly on it belongs to just one of the triangles that share
+/// it. Opaque surfaces need none, as the depth test settles that.
+#[inline(always)]
+fn inset<S: Simd>(edge: &Vectors<S>, lane: usize) -> f32x16<S> {
+    let owns_it = (edge[0][lane], edge[1][lane]) > (0.0, 0.0);
+    f32x16::splat(edge[0].simd, if owns_it { 0.0 } else { f32::MIN_POSITIVE })
 }
 
 /// A translucent surface, such as a decal, is also seen when it lies in the plane of what is behind it.

@@ -1,6 +1,5 @@
 use std::collections::BTreeMap;
 
-use fearless_simd::Simd;
 use glam::{DVec2, DVec3, Vec2, vec3};
 
 use super::*;
@@ -100,17 +99,22 @@ fn every_sample_sees_what_brute_force_sees() {
 fn every_instruction_set_gives_the_same_bits() {
     let trees = Trees::new(&jumble(9, 5000), MATERIALS as usize);
     let best = Level::new();
-    let mut levels = vec![Level::baseline(), best];
+    let levels = [Some(Level::baseline()), Some(best)].into_iter();
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-    levels.extend([best.as_sse4_2().map(Simd::level), best.as_avx2().map(Simd::level)].into_iter().flatten());
-    levels.dedup_by_key(|level| std::mem::discriminant(level));
-    for level in levels {
-        let cells =
-            (0..24_u8).map(|step| histogram(&trees, Quality::Normal, level, &[Vec3::splat(f32::from(step) * 9.0)]));
-        // Pinned, so that a machine of another architecture is compared too.
-        let digest = hash_of(cells.flatten().flat_map(|(key, coverage)| [key, coverage.to_bits()]));
-        assert_eq!(digest, 5_484_867_839_236_210_887, "{level:?}");
-    }
+    let levels = levels
+        .chain([best.as_sse4_2().map(fearless_simd::Simd::level), best.as_avx2().map(fearless_simd::Simd::level)]);
+    let levels: Vec<Level> = levels.flatten().collect();
+    let digest = |&level: &Level| {
+        let eyes = (0..24_u8).map(|step| Vec3::splat(f32::from(step) * 9.0));
+        let entries = eyes.flat_map(|eye| histogram(&trees, Quality::Normal, level, &[eye]));
+        hash_of(entries.flat_map(|(key, coverage)| [key, coverage.to_bits()]))
+    };
+    // Pinned, so that a machine of another architecture is compared too.
+    assert_eq!(
+        levels.iter().map(digest).collect::<Vec<_>>(),
+        vec![11_355_520_859_472_499_598; levels.len()],
+        "{levels:?}"
+    );
 }
 
 #[test]

@@ -76,9 +76,9 @@ impl Bake {
     pub fn run(self, app: &App) -> Outcome {
         let start = Instant::now();
         self.check_outputs(app)?;
-        let mut options = self.options()?;
+        let (scene, options) = rayon::join(|| read_scene(&self.map, self.scale), || self.options());
+        let (scene, mut options) = (scene?, options?);
         let assumptions = self.choose_form(&mut options)?;
-        let scene = read_scene(&self.map, self.scale)?;
 
         let bar = app.terminal.progress("baking");
         let mut baked = bake::bake(&scene, &options, &|done, total| bar.set(done, total)).about(&self.map)?;
@@ -139,7 +139,10 @@ impl Bake {
             match opened.parse(&reading)? {
                 Document::Stbsp(file) => {
                     (options.version, options.conventions) = (file.version(), file.conventions());
-                    assumptions.clear();
+                    assumptions = file.assumptions();
+                    for assumption in &mut assumptions {
+                        assumption.message = format!("--like {}: {}", shown(path), assumption.message);
+                    }
                 }
                 other => return Err(opened.wrong_format(&other, Format::Stbsp)),
             }

@@ -1,0 +1,109 @@
+"""The bake: its speed beside Embree, its use of cores, its accuracy, and the largest levels."""
+
+import csv
+import subprocess
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from harness import Bench, Cost, Row, at_most, measure_call, ratio, seconds
+from rays import cube_rays, read_map
+from town import write_town
+
+Histogram = dict[tuple[str, str], float]
+Cells = dict[tuple[int, int], Histogram]
+Probes = NDArray[np.float64]
+
+
+def run(bench: Bench) -> Iterator[Row]:
+    yield from beside_embree(bench)
+    yield from room_accuracy(bench)
+    town = bench.scratch / "town.bsp"
+    write_town(town, *((1_000, 50_000) if bench.quick else (19_000, 1_000_000)))
+    for level in [*sorted((bench.corpus / "maps").glob("*.bsp")), town]:
+        is_large = level.stem in ("mp_sahel", "town")
+        area = ["--bounds", "-2000,16000,2000,20000"] if bench.quick and level.stem == "mp_sahel" else []
+        cost, probes = bake_placed(bench, level, *area)
+        if is_large:
+            name = f"{level.stem}, {len(np.unique(probes[:, :2] // 128, axis=0)):,} cells, {len(probes):,} probes"
+            yield at_most(f"{name}: time", cost.wall, 300, "s")
+            yield at_most(f"{level.stem}: memory", cost.megabytes, 1000, "MB")
+        yield accuracy(bench, level, probes)
+
+
+def bake(bench: Bench, level: Path, *flags: str | Path, repeat: int = 1) -> Cost:
+    out = bench.scratch / "out.stbsp"
+    return bench.run("stbsp", "bake", level, out, *flags, repeat=repeat, before=lambda: out.unlink(missing_ok=True))
+
+
+def bake_placed(bench: Bench, level: Path, *flags: str) -> tuple[Cost, Probes]:
+    placed = bench.scratch / "placed.txt"
+    return bake(bench, level, "--save-probes", placed, "--force", *flags), np.loadtxt(placed, ndmin=2)
+
+
+def given(bench: Bench, probes: Probes) -> list[str | Path]:
+    np.savetxt(bench.scratch / "given.txt", probes, fmt="%.9g")
+    return ["--probes", bench.scratch / "given.txt"]
+
+
+def beside_embree(bench: Bench) -> Iterator[Row]:
+    level = bench.corpus / "maps/mp_hippodrome.bsp"
+    probes = np.random.default_rng(1).permutation(bake_placed(bench, level)[1])[:5000]
+    flags, repeat = given(bench, probes), 1 if bench.quick else 9
+    one, two = (bake(bench, level, *flags, "--jobs", jobs, repeat=repeat) for jobs in ("1", "2"))
+
+    # Embree is timed on its rays alone, while our time is that of the whole process.
+    scene, rays = read_map(level).in_embree(), cube_rays().astype(np.float32)
+    origins = (np.tile(eye.astype(np.float32), (len(rays), 1)) for eye in probes[: 2 if bench.quick else 40])
+    embree = float(np.mean([measure_call(partial(scene.run, eye, rays), repeat=2).cpu for eye in origins]))
+    yield ratio("a probe of mp_hippodrome at normal, CPU time", one.cpu / len(probes), "Embree", embree, 50, 200)
+    full = bake(bench, level, *given(bench, probes[:500]), "--jobs", "1", "--quality", "reference").cpu / 500
+    yield Row("the same at reference, with as many samples as Embree", f"{embree / full:.3g}x ({seconds(full)})")
+    yield ratio("5,000 probes on two cores", two.wall, "one core", one.wall, 1.8)
+
+
+def read_cells(text: str) -> Cells:
+    cells: Cells = defaultdict(dict)
+    for row in csv.DictReader(text.splitlines()):
+        cells[int(row["cell_x"]), int(row["cell_y"])][row["material"], row["bin"]] = float(row["coverage"])
+    return cells
+
+
+def baked_cells(bench: Bench, level: Path, quality: str, flags: list[str | Path]) -> Cells:
+    bake(bench, level, "--quality", quality, *flags)
+    table = bench.scratch / "out.csv"
+    command: list[str | Path] = [bench.worldkiln, "convert", "--quiet", "--force", bench.scratch / "out.stbsp", table]
+    subprocess.run(command, check=True)
+    return read_cells(table.read_text())
+
+
+def percent_off(found: Histogram, expected: Histogram) -> float:
+    """The sum of absolute differences over the total coverage."""
+    differences = (abs(found.get(key, 0) - expected.get(key, 0)) for key in found.keys() | expected.keys())
+    return 100 * sum(differences) / sum(expected.values())
+
+
+def room_accuracy(bench: Bench) -> Iterator[Row]:
+    room = bench.corpus / "synthetic/room"
+    expected = read_cells((room / "expected.csv").read_text())[1, 1]
+    for quality, ceiling in [("reference", 0.5), ("normal", 5)]:
+        off = percent_off(
+            baked_cells(bench, room / "room.bsp", quality, ["--probes", room / "probes.txt"])[1, 1], expected
+        )
+        yield Row(f"the room at {quality}, off brute force", f"{off:.2g}%", f"under {ceiling}%", off < ceiling)
+
+
+def accuracy(bench: Bench, level: Path, probes: Probes) -> Row:
+    cell_of = np.unique(probes[:, :2] // 128, axis=0, return_inverse=True)[1].ravel()
+    sample = np.random.default_rng(1).permutation(cell_of.max() + 1)[: 10 if bench.quick else 300]
+    flags = given(bench, probes[np.isin(cell_of, sample)])
+    normal, reference = (baked_cells(bench, level, quality, flags) for quality in ("normal", "reference"))
+    median, worst = np.percentile([percent_off(normal[cell], reference[cell]) for cell in reference], [50, 95])
+    figure = f"median {median:.1f}%, 95th percentile {worst:.1f}%"
+    return Row(
+        f"{level.stem}: normal off reference, {len(reference)} cells", figure, "median under 5%", bool(median < 5)
+    )
