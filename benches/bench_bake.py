@@ -53,7 +53,7 @@ def given(bench: Bench, probes: Probes) -> list[str | Path]:
 def beside_embree(bench: Bench) -> Iterator[Row]:
     level = bench.corpus / "maps/mp_hippodrome.bsp"
     probes = np.random.default_rng(1).permutation(bake_placed(bench, level)[1])[:5000]
-    flags, repeat = given(bench, probes), 1 if bench.quick else 9
+    flags, repeat = given(bench, probes), 1 if bench.quick else 30
     one, two = (bake(bench, level, *flags, "--jobs", jobs, repeat=repeat) for jobs in ("1", "2"))
 
     # Embree is timed on its rays alone, while our time is that of the whole process.
@@ -64,6 +64,10 @@ def beside_embree(bench: Bench) -> Iterator[Row]:
     full = bake(bench, level, *given(bench, probes[:500]), "--jobs", "1", "--quality", "reference").cpu / 500
     yield Row("the same at reference, with as many samples as Embree", f"{embree / full:.3g}x ({seconds(full)})")
     yield ratio("5,000 probes on two cores", two.wall, "one core", one.wall, 1.8)
+    if not bench.quick:
+        # So short a run is held back by starting, reading and writing.
+        one, two = (bake(bench, level, "--jobs", jobs, repeat=5) for jobs in ("1", "2"))
+        yield ratio("all of mp_hippodrome on two cores", two.wall, "one core", one.wall, 1.8)
 
 
 def read_cells(text: str) -> Cells:

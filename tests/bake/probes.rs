@@ -69,6 +69,12 @@ fn a_sky_box_that_faces_outwards_is_no_solid() {
 }
 
 #[test]
+fn no_probe_is_in_a_wall_of_sky() {
+    let level = field().room(SKY, [-900.0; 3], [2000.0; 3]).solid(SKY, [0.0, 0.0, -50.0], [256.0, 1024.0, 900.0]);
+    assert_eq!(bake(&level, &[]).cells.len(), 48);
+}
+
+#[test]
 fn a_roof_is_outside_only_if_the_level_is_sealed() {
     let shell = cube().solid("world/shell", [-16.0; 3], [528.0; 3]);
     assert_eq!(bake(&shell.spawn("60 60 0"), &[]).heights_in([1, 1]), [64]);

@@ -1,6 +1,7 @@
 //! The text files that steer a bake.
 
 use glam::DVec3;
+use rayon::prelude::*;
 
 use super::options::VmtMaterial;
 use super::scene::{REACH, is_within_reach};
@@ -12,19 +13,21 @@ use crate::{Error, Result};
 ///
 /// Under a heading that names the columns `x`, `y` and `z`, they may be in any order and among others.
 pub fn read_probes(bytes: &[u8]) -> Result<Vec<[f32; 3]>> {
-    let rows = rows(bytes)?;
+    let mut rows = rows(bytes)?;
     let numbers_in = |row: &Row| (0..row.cells.len()).filter(|&column| row.number(column).is_some()).count();
     let preamble = rows.iter().take_while(|row| numbers_in(row) < 2).enumerate();
     let heading = preamble.filter_map(|(place, row)| Some((place, axis_columns(row)?))).last();
     let start =
         heading.map_or_else(|| rows.iter().take_while(|row| numbers_in(row) == 0).count(), |(place, _)| place + 1);
     let named = heading.map(|(place, columns)| (columns, rows[place].cells.len()));
-    let rows = &rows[start..];
+    rows.drain(..start);
     if rows.is_empty() {
         return Err(Error::malformed("there is no probe in the list").with_hint(EXAMPLE));
     }
-    check_commas(rows)?;
-    rows.iter().map(|row| probe(row, named)).collect()
+    check_commas(&rows)?;
+    // Gathered first, so that the error is always that of the first faulty line.
+    let probes: Vec<Result<[f32; 3]>> = rows.into_par_iter().map(|row| probe(&row, named)).collect();
+    probes.into_iter().collect()
 }
 
 /// `1,250` is a decimal number only if another number in the file shows that commas are decimal there.
@@ -79,7 +82,8 @@ fn probe(row: &Row, named: Option<([usize; 3], usize)>) -> Result<[f32; 3]> {
     let number = |axis: usize| {
         let cell = &row.cells[columns[axis]];
         let message = || format!("{} is `{cell:.40}`, which is not a number", ["x", "y", "z"][axis]);
-        row.number(columns[axis]).ok_or_else(|| row.error(message()).with_hint(EXAMPLE))
+        let plain = cell.parse().ok().filter(|number: &f64| number.is_finite());
+        plain.or_else(|| row.number(columns[axis])).ok_or_else(|| row.error(message()).with_hint(EXAMPLE))
     };
     let eye = DVec3::new(number(0)?, number(1)?, number(2)?).as_vec3();
     if !is_within_reach(eye) {

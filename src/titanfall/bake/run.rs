@@ -47,10 +47,9 @@ pub fn bake(scene: &Scene, options: &Options, progress: Progress<'_>) -> Result<
         return Err(nowhere_to_stand(options));
     }
     let columns = sample_all(&plan, &Samplers::new(&trees, options.quality, level, probes.len(), progress), &builder)?;
-    drop(trees);
-
-    let mut file = builder.finish(columns)?;
-    let blind = cells().count() - file.cells().count();
+    let probed_cells = cells().count();
+    let mut file = rayon::join(|| builder.finish(columns), move || drop((trees, plan))).0?;
+    let blind = probed_cells - file.cells().count();
     if blind > 0 {
         let message = format!("the probes of {} see only sky or nothing", count(blind, "cell"));
         findings.push(Finding::warning("nothing-seen", message).with("cells", blind));

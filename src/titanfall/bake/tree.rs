@@ -12,7 +12,7 @@ pub(super) const BINS: u32 = 16;
 const SPLIT_BUCKETS: usize = 16;
 /// From this depth on, splits are at the median, which bounds the recursion for any input.
 const MAX_COSTED_DEPTH: u32 = 10;
-const PARALLEL_BUILD_SIZE: usize = 4096;
+const PARALLEL_BUILD_SIZE: usize = 512;
 /// Far beyond the coarsest mip, yet small enough that the sampler's squares stay finite.
 const MAX_UV_SLOPE: f32 = 1e6;
 

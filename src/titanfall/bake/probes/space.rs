@@ -52,11 +52,22 @@ impl<'a> Space<'a> {
 
     pub fn admits(&self, eye: Vec3) -> bool {
         let above = self.hits(eye, UP);
-        let in_solid = leaves_a_solid(&above) && most_around(|direction| leaves_a_solid(&self.hits(eye, direction)));
+        let in_solid =
+            self.leaves_a_solid(&above) && most_around(|direction| self.leaves_a_solid(&self.hits(eye, direction)));
         let on_sky_box = || self.has_sky_overhead && self.stands_on_sky(eye);
         let under_sky = above.iter().any(|hit| hit.surface == Surface::Sky);
         let must_be_enclosed = (eye.z > self.enclosed_above && !under_sky) || on_sky_box();
         !(in_solid || (must_be_enclosed && self.is_open_to_void(eye)))
+    }
+
+    /// Whether a ray at some point has left more solids than it entered. This holds however the brushes overlap.
+    fn leaves_a_solid(&self, hits: &[Hit]) -> bool {
+        let mut entered = 0;
+        // A sky box that faces outwards, as a modelling tool's cube does, is no solid.
+        hits.iter().filter(|hit| self.has_sky_overhead || hit.surface != Surface::Sky).any(|hit| {
+            entered += if hit.is_front { 1 } else { -1 };
+            entered < 0
+        })
     }
 
     /// Whether the slab under `eye` has sky as its underside.
@@ -92,20 +103,6 @@ impl<'a> Space<'a> {
         hits.sort_by(|a, b| order(a).total_cmp(&order(b)));
         hits
     }
-}
-
-/// Whether a ray at some point has left more solids than it entered. This holds however the brushes overlap.
-fn leaves_a_solid(hits: &[Hit]) -> bool {
-    let mut entered = 0;
-    hits.iter().any(|hit| {
-        entered += match hit.is_front {
-            true => 1,
-            // A sky box that faces outwards, as a modelling tool's cube does, is no solid.
-            false if hit.surface == Surface::Sky && entered == 0 => 0,
-            false => -1,
-        };
-        entered < 0
-    })
 }
 
 fn most_around(holds: impl Fn(Vec3) -> bool) -> bool {

@@ -7,13 +7,13 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use serde::Serialize;
-use worldkiln::Finding;
 use worldkiln::report::Summary;
 use worldkiln::titanfall::bake::{Baked, Scene};
+use worldkiln::{Context, Finding, Source};
 
 use crate::App;
 use crate::failure::{About, Outcome};
-use crate::files::{Opened, is_dash};
+use crate::files::{DiskFile, DiskFolder, folder_of, is_dash, name_of, read};
 use crate::terminal::{AboutFile, shown};
 
 #[derive(Debug, clap::Subcommand)]
@@ -60,8 +60,13 @@ fn parse_scale(text: &str) -> Result<f32, &'static str> {
 }
 
 fn read_scene(path: &Path, scale: Option<f32>) -> Outcome<Scene> {
-    let opened = Opened::any(path)?;
-    let scene = Scene::read(&opened.bytes, opened.context()).about(path)?;
+    // Most of a map is light maps, which reading by range leaves on the disk.
+    let source: Box<dyn Source> = match (!is_dash(path) && path.is_file()).then(|| DiskFile::open(path)) {
+        Some(Ok(file)) => Box::new(file),
+        _ => Box::new(read(path)?),
+    };
+    let (name, folder) = (name_of(path), DiskFolder::new(folder_of(path)));
+    let scene = Scene::read(&*source, Context::new(&name, &folder)).about(path)?;
     match scale {
         Some(scale) => scene.scaled(scale).about(path),
         None => Ok(scene),
