@@ -5,7 +5,7 @@ use crate::firefall::minimap::{self, WorldDir, WorldMap};
 use crate::firefall::vtex::{self, Index};
 use crate::picture::Picture;
 use crate::report::{Change, Summary, list};
-use crate::stronghold::{self, AivFile, AivJsonFile};
+use crate::stronghold::{self, AivFile, AivJsonFile, CastleFile, Edition};
 use crate::titanfall::bake;
 use crate::titanfall::stbsp::{self, StbspFile};
 use crate::{Context, Converted, Error, Finding, Format, Inspection, Result, Source, json, text};
@@ -31,10 +31,8 @@ pub struct Options {
 #[non_exhaustive]
 #[allow(clippy::large_enum_variant, reason = "there is one of these a file, and boxes would show in every pattern")]
 pub enum Document {
-    /// A castle plan of the classic game.
-    Aiv(AivFile),
-    /// A castle plan of the Definitive Edition.
-    AivJson(AivJsonFile),
+    /// A castle plan of either edition.
+    Castle(CastleFile),
     /// The index of a virtual texture.
     VtexIndex(Index),
     /// The tile list of a mini-map.
@@ -49,8 +47,7 @@ pub enum Document {
 macro_rules! each {
     ($document:expr, $method:ident $(, $context:expr, $options:expr)?) => {
         match $document {
-            Document::Aiv(file) => file.$method($($context, &$options.castle)?),
-            Document::AivJson(file) => file.$method($($context, &$options.castle)?),
+            Document::Castle(file) => file.$method($($context, &$options.castle)?),
             Document::VtexIndex(file) => file.$method($($context, &$options.vtex)?),
             Document::WorldDir(file) => file.$method($($context, &$options.minimap)?),
             Document::WorldMap(file) => file.$method($($context, &$options.minimap)?),
@@ -71,8 +68,8 @@ impl Document {
     /// Reads a game's file or a JSON document of one, recognised by its content.
     pub fn read(bytes: &[u8], options: &Options) -> Result<Self> {
         match Format::recognise(bytes)? {
-            Format::Aiv => AivFile::read(bytes).map(Self::Aiv),
-            Format::AivJson => AivJsonFile::read(bytes).map(Self::AivJson),
+            Format::Aiv => AivFile::read(bytes).map(CastleFile::Aiv).map(Self::Castle),
+            Format::AivJson => AivJsonFile::read(bytes).map(CastleFile::AivJson).map(Self::Castle),
             Format::VtexIndex => Index::read(bytes).map(Self::VtexIndex),
             Format::WorldDir => WorldDir::read(bytes).map(Self::WorldDir),
             Format::WorldMap => WorldMap::read(bytes).map(Self::WorldMap),
@@ -83,8 +80,7 @@ impl Document {
 
     fn from_json(text: &str) -> Result<Self> {
         match json::document_format(text)? {
-            Format::Aiv => AivFile::from_json(text).map(Self::Aiv),
-            Format::AivJson => AivJsonFile::from_json(text).map(Self::AivJson),
+            format @ (Format::Aiv | Format::AivJson) => CastleFile::from_json(format, text).map(Self::Castle),
             Format::VtexIndex => Index::from_json(text).map(Self::VtexIndex),
             Format::WorldDir => WorldDir::from_json(text).map(Self::WorldDir),
             Format::WorldMap => WorldMap::from_json(text).map(Self::WorldMap),
@@ -107,8 +103,7 @@ impl Document {
     /// The game's format, also when the file was read from a JSON document.
     pub fn format(&self) -> Format {
         match self {
-            Self::Aiv(_) => Format::Aiv,
-            Self::AivJson(_) => Format::AivJson,
+            Self::Castle(file) => file.edition().format(),
             Self::VtexIndex(_) => Format::VtexIndex,
             Self::WorldDir(_) => Format::WorldDir,
             Self::WorldMap(_) => Format::WorldMap,
@@ -119,7 +114,7 @@ impl Document {
     /// The formats that [`Document::convert`] can write this one as.
     pub fn targets(&self) -> Vec<Format> {
         match self {
-            Self::Aiv(_) | Self::AivJson(_) => vec![Format::Aiv, Format::AivJson, Format::Json],
+            Self::Castle(_) => vec![Format::Aiv, Format::AivJson, Format::Json],
             Self::Stbsp(_) => vec![Format::Stbsp, Format::Json, Format::Csv, Format::Obj, Format::Glb],
             _ => vec![self.format(), Format::Json],
         }
@@ -143,6 +138,9 @@ impl Document {
     /// The file in another format. `stem` is the output's name without its extension, for files that belong beside it.
     pub fn convert(&self, format: Format, stem: &str, options: &Options) -> Result<Converted> {
         match (self, format) {
+            (Self::Castle(file), _) if let Some(edition) = Edition::of(format) => {
+                file.convert(edition, options.castle.loss)
+            }
             _ if format == self.format() => each!(self, to_bytes).map(Converted::from),
             (_, Format::Json) => each!(self, to_json).map(|text| text.into_bytes().into()),
             (Self::Stbsp(file), _) if format.is_export() => file.export(format, stem, &options.stbsp),
@@ -154,6 +152,7 @@ impl Document {
     /// What changed from this file to `other`, by meaning. `contexts` are those of the two files.
     pub fn diff(&self, other: &Self, contexts: [&Context<'_>; 2]) -> Result<Vec<Change>> {
         match (self, other) {
+            (Self::Castle(old), Self::Castle(new)) => old.diff(new),
             (Self::VtexIndex(old), Self::VtexIndex(new)) => old.diff(new),
             (Self::WorldDir(old), Self::WorldDir(new)) => old.diff(new, contexts),
             (Self::WorldMap(old), Self::WorldMap(new)) => old.diff(new),

@@ -41,3 +41,9 @@ impl Picture {
         Ok(())
     }
 }
+
+/// The distance between an axis's ticks: the least of 1, 2 and 5 times a power of ten that is at least `least`.
+pub(crate) fn round_step(least: f64) -> f64 {
+    let power = 10f64.powf(least.log10().floor());
+    [1.0, 2.0, 5.0].into_iter().map(|factor| factor * power).find(|&step| step >= least).unwrap_or(10.0 * power)
+}

@@ -14,4 +14,4 @@ pub(crate) use drawing::{Align, Rect, Style};
 pub(crate) use font::text_width;
 pub use image::Image;
 pub(crate) use image::PIXELS;
-pub(crate) use legend::LEGEND_ROW;
+pub(crate) use legend::{LEGEND_ROW, round_step};

@@ -1,91 +1,71 @@
-//! In preparation.
-#![allow(unused_variables, missing_docs)]
-use crate::picture::Picture;
-use crate::report::{Change, Summary};
-use crate::{Context, Converted, Error, Finding, Format, Inspection, Result};
+//! Stronghold Crusader: the plans from which AI lords build their castles.
+//!
+//! A [`CastleFile`] is an `.aiv` of the classic game or an `.aivjson` of the Definitive Edition, with every byte kept.
+//! A [`Castle`] is the plan that both hold: steps that place items on a 100 x 100 grid, and markers for troops.
+//!
+//! ```
+//! use worldkiln::stronghold::{Castle, CastleFile, Edition, Loss, Step, Tile};
+//!
+//! let mut castle = Castle::with_keep();
+//! castle.steps.push(Step::new("granary".parse()?, [Tile::new(36, 43)]));
+//! let aiv = castle.to_file(Edition::Classic, Loss::Refuse)?.bytes;
+//!
+//! let file = CastleFile::read(&aiv)?;
+//! assert_eq!(file.castle()?, castle);
+//! let aivjson = file.convert(Edition::Definitive, Loss::Refuse)?.bytes;
+//! assert!(aivjson.starts_with(br#"{"pauseDelayAmount":100,"frames":[{"itemType":61,"tilePositionOfsets":[5643]"#));
+//! # Ok::<(), worldkiln::Error>(())
+//! ```
 
-fn pending<T>() -> Result<T> {
-    Err(Error::unsupported("this format is not ready"))
-}
+mod aiv;
+mod aivjson;
+mod castle;
+mod catalog;
+mod costs;
+mod diff;
+mod drawing;
+pub mod editing;
+mod file;
+mod fit;
+mod ground;
+mod item;
+mod limits;
+mod marker;
+mod repair;
+mod rules;
+mod sample;
+mod stats;
+mod summary;
+mod tile;
+mod transform;
 
+pub use aiv::{AivFile, Section};
+pub use aivjson::AivJsonFile;
+pub use castle::{Castle, Edition, Placement, Step};
+pub use costs::{Cost, Costs};
+pub use drawing::contact_sheet;
+pub use file::{CastleFile, Loss};
+pub use item::{Item, ItemKind};
+pub use marker::{MARKERS_PER_KIND, Marker, MarkerKind};
+pub use repair::Repaired;
+pub(crate) use sample::sample;
+pub use tile::{GRID, Tile};
+pub use transform::Transform;
+
+/// How castles are checked, converted and drawn.
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
 pub struct Options {
+    /// The edition to check for. The default is the file's own.
+    pub target: Option<Edition>,
+    /// Costs, workers and housing.
+    pub costs: Costs,
+    /// Whether a conversion may lose something.
+    pub loss: Loss,
+    /// Draw the whole grid and nothing else.
     pub bare: bool,
-}
-
-pub fn sample() -> Result<Vec<(String, Vec<u8>)>> {
-    Ok(Vec::new())
-}
-
-#[derive(Debug, Clone)]
-pub struct AivFile;
-
-impl AivFile {
-    pub(crate) fn recognise(head: &[u8]) -> bool {
-        false
-    }
-    pub fn read(bytes: &[u8]) -> Result<Self> {
-        pending()
-    }
-    pub fn inspect(bytes: &[u8]) -> Inspection {
-        crate::binary::Cursor::inspect(bytes, |_| pending::<()>())
-    }
-    pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        pending()
-    }
-    pub fn from_json(text: &str) -> Result<Self> {
-        pending()
-    }
-    pub fn to_json(&self) -> Result<String> {
-        pending()
-    }
-    pub fn summary(&self, context: &Context<'_>, options: &Options) -> Result<Summary> {
-        pending()
-    }
-    pub fn check(&self, context: &Context<'_>, options: &Options) -> Result<Vec<Finding>> {
-        pending()
-    }
-    pub fn render(&self, context: &Context<'_>, options: &Options) -> Result<Picture> {
-        pending()
-    }
-    pub fn diff(&self, other: &Self) -> Result<Vec<Change>> {
-        pending()
-    }
-}
-
-#[derive(Debug, Clone)]
-pub struct AivJsonFile;
-
-impl AivJsonFile {
-    pub(crate) fn recognise(head: &[u8]) -> bool {
-        false
-    }
-    pub fn read(bytes: &[u8]) -> Result<Self> {
-        pending()
-    }
-    pub fn inspect(bytes: &[u8]) -> Inspection {
-        crate::binary::Cursor::inspect(bytes, |_| pending::<()>())
-    }
-    pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        pending()
-    }
-    pub fn from_json(text: &str) -> Result<Self> {
-        pending()
-    }
-    pub fn to_json(&self) -> Result<String> {
-        pending()
-    }
-    pub fn summary(&self, context: &Context<'_>, options: &Options) -> Result<Summary> {
-        pending()
-    }
-    pub fn check(&self, context: &Context<'_>, options: &Options) -> Result<Vec<Finding>> {
-        pending()
-    }
-    pub fn render(&self, context: &Context<'_>, options: &Options) -> Result<Picture> {
-        pending()
-    }
-    pub fn diff(&self, other: &Self) -> Result<Vec<Change>> {
-        pending()
-    }
+    /// Draw the castle as built up to and including this step.
+    pub step: Option<usize>,
+    /// Mark the findings of a check in the picture.
+    pub mark_findings: bool,
 }

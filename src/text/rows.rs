@@ -43,7 +43,7 @@ pub(crate) fn rows(bytes: &[u8]) -> Result<Vec<Row>> {
     let lines = || {
         (1..).zip(text.lines()).filter(|(_, line)| {
             let line = line.trim_start();
-            !(line.is_empty() || line.starts_with('#') || line.starts_with("//") || stated(line).is_some())
+            !(line.is_empty() || is_comment(line) || stated(line).is_some())
         })
     };
     let separator = text.lines().next().and_then(stated).or_else(|| separator(lines().map(|(_, line)| line)));
@@ -62,6 +62,14 @@ pub(crate) fn rows(bytes: &[u8]) -> Result<Vec<Row>> {
         }
     }
     Ok(rows)
+}
+
+/// A spreadsheet's `#N/A` or `####` is a damaged row, which must not vanish as a comment would.
+fn is_comment(line: &str) -> bool {
+    let first = line.split([',', ';', '\t', '|', ' ']).next().unwrap_or_default();
+    let is_error = first == "#N/A" || (first.ends_with(['!', '?']) && first == first.to_uppercase());
+    let is_overflow = first.starts_with("###") && line[first.len()..].starts_with([',', ';', '\t']);
+    line.starts_with("//") || (line.starts_with('#') && !is_error && !is_overflow)
 }
 
 /// The separator that most lines hold, or `None` for spaces.

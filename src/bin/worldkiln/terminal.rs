@@ -113,6 +113,13 @@ impl Terminal {
         }
     }
 
+    /// A remark on stderr, for when stdout carries a file.
+    pub fn aside(&self, text: impl Display) {
+        if !self.quiet {
+            self.stderr(text);
+        }
+    }
+
     /// A finding that is the result, as those of `check` are.
     pub fn finding(&self, path: &Path, finding: &Finding) {
         self.line(describe(path, finding, self.stdout_coloured));

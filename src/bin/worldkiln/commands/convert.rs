@@ -5,11 +5,11 @@ use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use serde::Serialize;
+use serde_json::json;
 use worldkiln::report::count;
 use worldkiln::{Finding, Format, Options};
 
-use super::{ReadFlags, minimap, stbsp, vtex};
+use super::{ReadFlags, castle, minimap, stbsp, vtex};
 use crate::App;
 use crate::batch::Batch;
 use crate::failure::{About, Failure, Outcome, Verdict};
@@ -46,17 +46,38 @@ fn format_parser() -> impl TypedValueParser<Value = Format> {
     PossibleValuesParser::new(names).try_map(|name| name.parse::<Format>())
 }
 
-/// The JSON line for a file that was made from another.
-#[derive(Serialize)]
+/// A file that was made from another.
 pub struct Written {
-    pub output: String,
+    pub output: PathBuf,
     pub format: Format,
     pub findings: Vec<Finding>,
+}
+
+impl Written {
+    /// Its JSON line, or else its warnings.
+    fn report(&self, app: &App, input: &Path) {
+        if app.terminal.wants_json() && !is_dash(&self.output) {
+            let body =
+                json!({ "output": self.output.to_string_lossy(), "format": self.format, "findings": self.findings });
+            app.terminal.json(&AboutFile::new(input, body));
+        } else {
+            app.terminal.warn(input, &self.findings);
+        }
+    }
+
+    /// Reports it as the one result of a command.
+    pub fn announce(&self, app: &App, input: &Path) {
+        self.report(app, input);
+        if !app.terminal.wants_json() && !is_dash(&self.output) {
+            app.terminal.status(format_args!("wrote {}", shown(&self.output)));
+        }
+    }
 }
 
 impl Convert {
     pub fn run(self, app: &App) -> Outcome {
         let mut options = self.read.options()?;
+        options.castle.loss = castle::loss(app);
         self.vtex.apply(&mut options)?;
         self.minimap.apply(&mut options)?;
         self.stbsp.apply(&mut options)?;
@@ -65,11 +86,7 @@ impl Convert {
             (None, [input, output]) => {
                 let format = self.to.map_or_else(|| format_of(output), Ok)?;
                 let input = find_one(input)?;
-                let written = convert(app, &input, output, format, &options)?;
-                report(app, &input, written, !is_dash(output));
-                if !is_dash(output) && !app.terminal.wants_json() {
-                    app.terminal.status(format_args!("wrote {}", shown(output)));
-                }
+                convert(app, &input, output, format, &options)?.announce(app, &input);
                 Ok(Verdict::Done)
             }
             _ => Err(Failure::usage("convert needs IN and OUT", "for several files, add --to FORMAT --out-dir DIR")),
@@ -97,7 +114,7 @@ impl Convert {
                 })
             },
             |(input, output), _| convert(app, &input, &output, format, options).map(|written| (input, written)),
-            |(input, written)| report(app, &input, written, true),
+            |(input, written)| written.report(app, &input),
         );
         let twins = match passed_over {
             0 => String::new(),
@@ -110,7 +127,7 @@ impl Convert {
 }
 
 /// The format that an output's extension asks for.
-pub fn format_of(output: &Path) -> Outcome<Format> {
+fn format_of(output: &Path) -> Outcome<Format> {
     Format::split_name(&name_of(output)).map(|(_, format)| format).ok_or_else(|| {
         let extensions: Vec<&str> = Format::ALL.iter().map(|format| format.extension()).collect();
         Failure::usage(
@@ -146,12 +163,5 @@ fn convert(app: &App, input: &Path, output: &Path, format: Format, options: &Opt
     let mut files = vec![(output.to_owned(), converted.bytes)];
     files.extend(companions.map(|(name, bytes)| (output.with_file_name(name), bytes)));
     app.output.write_together(&files)?;
-    Ok(Written { output: output.to_string_lossy().into_owned(), format, findings: converted.findings })
-}
-
-fn report(app: &App, input: &Path, written: Written, stdout_is_free: bool) {
-    match app.terminal.wants_json() && stdout_is_free {
-        true => app.terminal.json(&AboutFile::new(input, written)),
-        false => app.terminal.warn(input, &written.findings),
-    }
+    Ok(Written { output: output.to_owned(), format, findings: converted.findings })
 }

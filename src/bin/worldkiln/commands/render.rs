@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
+use worldkiln::Document;
 use worldkiln::picture::Picture;
 
 use super::{ReadFlags, bake, castle, minimap, stbsp, vtex};
@@ -16,7 +17,7 @@ use crate::terminal::{AboutFile, shown};
     after_help = "Examples:\n  worldkiln render wolf1.aiv wolf1.png --step 40\n  worldkiln render 12.worldDir zone.svg"
 )]
 pub struct Render {
-    /// The file; - is stdin
+    /// The file, or a folder of castles for a contact sheet; - is stdin
     file: PathBuf,
     /// The picture, ending in .png or .svg; - is PNG on stdout
     out: PathBuf,
@@ -46,22 +47,35 @@ impl Render {
         let mut options = self.read.options()?;
         (options.castle.bare, options.vtex.bare) = (self.bare, self.bare);
         (options.minimap.bare, options.stbsp.bare) = (self.bare, self.bare);
+        if let Some(verdict) = castle::sheet::draw_if_castles(app, &self.file, &out)? {
+            return Ok(verdict);
+        }
         let mut opened = Opened::argument(&self.file)?;
         let document = opened.parse(&options)?;
         match document {
-            worldkiln::Document::VtexIndex(_) => self.vtex.apply(&mut options, self.layer.as_deref())?,
-            worldkiln::Document::WorldDir(_) | worldkiln::Document::WorldMap(_) => {
+            Document::VtexIndex(_) => self.vtex.apply(&mut options, self.layer.as_deref())?,
+            Document::WorldDir(_) | Document::WorldMap(_) => {
                 self.minimap.apply(&mut options, self.layer.as_deref())?;
             }
-            worldkiln::Document::Stbsp(_) => {
-                self.stbsp.apply(&mut options).and_then(|()| self.map.apply(&mut options))?
-            }
+            Document::Stbsp(_) => self.stbsp.apply(&mut options).and_then(|()| self.map.apply(&mut options))?,
             _ => self.castle.apply(&mut options)?,
         }
         let bar = app.terminal.progress("drawing");
         let progress = |done, total| bar.set(done, total);
-        let picture = document.render(&opened.context().with_progress(&progress), &options).about(&opened.path)?;
-        out.write(&picture)?;
+        let context = opened.context().with_progress(&progress);
+        let picture = document.render(&context, &options).about(&opened.path)?;
+        match &document {
+            _ if !self.castle.animate && !out.is_apng => out.write(&picture)?,
+            Document::Castle(castle) if !out.is_svg => {
+                app.output.write(out.path, &castle.animate(&context, &options.castle).about(&opened.path)?)?;
+            }
+            _ => {
+                return Err(Failure::usage(
+                    "only a castle can be animated, and only as PNG",
+                    "name a castle and OUT.png",
+                ));
+            }
+        }
         out.report(&opened.path, &picture);
         Ok(Verdict::Done)
     }
@@ -72,6 +86,7 @@ pub struct PictureFile<'a> {
     app: &'a App,
     path: &'a Path,
     is_svg: bool,
+    is_apng: bool,
 }
 
 impl<'a> PictureFile<'a> {
@@ -81,7 +96,7 @@ impl<'a> PictureFile<'a> {
             return Err(Failure::usage(format!("{} is no name for a picture", shown(path)), "end it in .png or .svg"));
         }
         app.output.permit(path)?;
-        Ok(Self { app, path, is_svg: ends_in("svg") })
+        Ok(Self { app, path, is_svg: ends_in("svg"), is_apng: ends_in("apng") })
     }
 
     pub fn write(&self, picture: &Picture) -> Outcome<()> {

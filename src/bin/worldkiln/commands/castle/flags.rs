@@ -1,55 +1,76 @@
-//! The flags that this format adds to the common commands.
-#![allow(unused_variables)]
+//! The flags that castles add to the common commands.
 
-use clap::Args;
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
 use worldkiln::Options;
+use worldkiln::stronghold::{Costs, Edition};
 
-use crate::failure::Outcome;
+use crate::failure::{About, Outcome};
+use crate::files;
 
-/// For every command that reads a file.
 #[derive(Debug, Args)]
 #[group(skip)]
-#[command(next_help_heading = "Castles")]
-pub struct ReadFlags {}
+pub struct CostsFlag {
+    /// A balance mod's costs, workers and housing, as CSV or JSON; `castle costs --csv` prints a table to start from
+    #[arg(long, value_name = "FILE")]
+    costs: Option<PathBuf>,
+}
 
-impl ReadFlags {
-    pub fn apply(&self, options: &mut Options) -> Outcome<()> {
-        Ok(())
+impl CostsFlag {
+    pub fn read(&self) -> Outcome<Costs> {
+        self.costs.as_deref().map_or(Ok(Costs::default()), |path| Costs::read(&files::read(path)?).about(path))
     }
 }
 
-/// For `check`.
+#[derive(Debug, Clone, Copy, ValueEnum)]
+enum Target {
+    Classic,
+    Definitive,
+}
+
 #[derive(Debug, Args)]
 #[group(skip)]
 #[command(next_help_heading = "Castles")]
-pub struct CheckFlags {}
+pub struct CheckFlags {
+    /// The edition to check for [default: the file's own]
+    #[arg(long, value_name = "EDITION", ignore_case = true)]
+    target: Option<Target>,
+    #[command(flatten)]
+    costs: CostsFlag,
+}
 
 impl CheckFlags {
     pub fn apply(&self, options: &mut Options) -> Outcome<()> {
+        options.castle.target = self.target.map(|target| match target {
+            Target::Classic => Edition::Classic,
+            Target::Definitive => Edition::Definitive,
+        });
+        options.castle.costs = self.costs.read()?;
         Ok(())
     }
 }
 
-/// For `convert`.
 #[derive(Debug, Args)]
 #[group(skip)]
 #[command(next_help_heading = "Castles")]
-pub struct ConvertFlags {}
-
-impl ConvertFlags {
-    pub fn apply(&self, options: &mut Options) -> Outcome<()> {
-        Ok(())
-    }
+pub struct RenderFlags {
+    /// Draw the castle as built up to and including step N
+    #[arg(long, value_name = "N")]
+    step: Option<usize>,
+    /// Mark and list what `check` finds
+    #[arg(long)]
+    findings: bool,
+    /// Animate the build order, as an APNG
+    #[arg(long, conflicts_with = "findings")]
+    pub animate: bool,
+    #[command(flatten)]
+    check: CheckFlags,
 }
-
-/// For `render`.
-#[derive(Debug, Args)]
-#[group(skip)]
-#[command(next_help_heading = "Castles")]
-pub struct RenderFlags {}
 
 impl RenderFlags {
     pub fn apply(&self, options: &mut Options) -> Outcome<()> {
-        Ok(())
+        (options.castle.step, options.castle.mark_findings) = (self.step, self.findings);
+        self.check.apply(options)
     }
 }

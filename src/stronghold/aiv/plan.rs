@@ -1,0 +1,162 @@
+//! From an `.aiv`'s grids to the castle that they describe.
+
+use super::{AivFile, section};
+use crate::stronghold::tile::TILES;
+use crate::stronghold::{Castle, Edition, Item, MARKERS_PER_KIND, Marker, MarkerKind, Placement, Step, Tile, limits};
+use crate::{Error, Result};
+
+pub(super) const BORDER: u16 = 1;
+pub(super) const YARD: u16 = 2;
+/// A step number above this is junk. Such steps keep their order, but follow on without the gaps.
+const HIGHEST_PLAIN_STEP: u32 = limits::STEPS.max as u32 - TILES as u32;
+
+/// The castle in a file, and what the file holds that a castle cannot.
+#[derive(Debug, Clone, Default)]
+pub(in crate::stronghold) struct Plan {
+    pub(in crate::stronghold) castle: Castle,
+    /// What lies on step 0, which is no step.
+    pub(in crate::stronghold) stepless: Vec<Placement>,
+    pub(in crate::stronghold) broken: Vec<Broken>,
+    /// Markers in the rows that the game does not read.
+    pub(in crate::stronghold) unread_markers: usize,
+    /// The steps of pauses that are repeated, or follow no step.
+    pub(in crate::stronghold) idle_pauses: Vec<i32>,
+}
+
+/// A building that lacks some of its tiles.
+#[derive(Debug, Clone, Copy)]
+pub(in crate::stronghold) struct Broken {
+    pub(in crate::stronghold) step: usize,
+    /// At its first tile, where the game would put it.
+    pub(in crate::stronghold) placed: Placement,
+    /// The top left of the tiles that are left.
+    pub(in crate::stronghold) corner: Tile,
+    pub(in crate::stronghold) missing: usize,
+}
+
+/// The two grids that the game builds from.
+#[derive(Clone, Copy)]
+pub(super) struct Grids<'a> {
+    items: &'a [[u8; 2]],
+    steps: &'a [[u8; 4]],
+}
+
+impl Grids<'_> {
+    pub(super) fn item(&self, index: usize) -> u16 {
+        u16::from_le_bytes(self.items[index])
+    }
+
+    pub(super) fn step(&self, index: usize) -> u32 {
+        u32::from_le_bytes(self.steps[index])
+    }
+
+    pub(super) fn highest_step(&self) -> u32 {
+        (0..TILES).map(|index| if self.item(index) == 0 { 0 } else { self.step(index) }).max().unwrap_or(0)
+    }
+}
+
+impl AivFile {
+    pub(super) fn grids(&self) -> Option<Grids<'_>> {
+        Some(Grids { items: self.data(section::ITEMS)?.as_chunks().0, steps: self.data(section::STEPS)?.as_chunks().0 })
+    }
+
+    /// The plan as far as it can be read, whatever the checksums say.
+    pub(in crate::stronghold) fn plan(&self) -> Result<Plan> {
+        let Some(grids) = self.grids() else {
+            self.ensure_plan_sound()?;
+            return Err(Error::malformed("the file has no grids"));
+        };
+        let mut plan = Plan::default();
+        plan.read_placements(grids);
+        self.read_pauses(&mut plan);
+        for (index, value) in section::numbers(self.data(section::MARKERS).unwrap_or_default()).enumerate() {
+            let kind = MarkerKind::from_id((index / MARKERS_PER_KIND) as i32);
+            match usize::try_from(value) {
+                Ok(0) | Err(_) => {}
+                Ok(value) if kind.is_in(Edition::Classic) => {
+                    plan.castle.markers.push(Marker { kind, tile: Tile::from_index(value) })
+                }
+                Ok(_) => plan.unread_markers += 1,
+            }
+        }
+        plan.castle.pause_length = self.number(section::PAUSE_LENGTH).unwrap_or(Castle::USUAL_PAUSE_LENGTH);
+        Ok(plan)
+    }
+
+    fn read_pauses(&self, plan: &mut Plan) {
+        for entry in section::numbers(self.data(section::PAUSES).unwrap_or_default()).skip(1).filter(|&entry| entry > 0)
+        {
+            let step = (entry as usize).checked_sub(2).and_then(|index| plan.castle.steps.get_mut(index));
+            if step.is_none_or(|step| std::mem::replace(&mut step.pause, true)) {
+                plan.idle_pauses.push(entry - 1);
+            }
+        }
+    }
+}
+
+impl Plan {
+    fn read_placements(&mut self, grids: Grids<'_>) {
+        let highest = grids.highest_step();
+        let mut junk_steps = Vec::new();
+        if highest > HIGHEST_PLAIN_STEP {
+            let steps = (0..TILES).filter(|&index| grids.item(index) > BORDER).map(|index| grids.step(index));
+            junk_steps.extend(steps.filter(|&step| step > HIGHEST_PLAIN_STEP));
+            junk_steps.sort_unstable();
+            junk_steps.dedup();
+        }
+        self.castle.steps.resize_with(highest.min(HIGHEST_PLAIN_STEP) as usize + junk_steps.len(), Step::default);
+
+        let mut claimed = [false; TILES];
+        // Most of the grid is empty, and four tiles at a time tell that quickest.
+        let used = grids.items.as_flattened().as_chunks::<8>().0.iter().enumerate().filter(|(_, ids)| **ids != [0; 8]);
+        for index in used.flat_map(|(chunk, _)| chunk * 4..chunk * 4 + 4) {
+            let id = grids.item(index);
+            if id <= BORDER || claimed[index] {
+                continue;
+            }
+            let (placed, stored) = (Item::from_aiv_id(id).at(Tile::from_index(index)), grids.step(index));
+            let step = junk_steps
+                .binary_search(&stored)
+                .map_or(stored as usize, |rank| HIGHEST_PLAIN_STEP as usize + 1 + rank);
+            if placed.item.side() > 1 {
+                self.broken.extend(claim(grids, &mut claimed, placed, index).map(|(corner, missing)| Broken {
+                    step,
+                    placed,
+                    corner,
+                    missing,
+                }));
+            }
+            match step.checked_sub(1) {
+                Some(step) => self.castle.steps[step].placements.push(placed),
+                None => self.stepless.push(placed),
+            }
+        }
+    }
+}
+
+/// Marks the tiles of the building that starts at `first`. If some are missing, gives its corner and their number.
+///
+/// A yard lies right of and below its building, so the building is always met first.
+fn claim(grids: Grids<'_>, claimed: &mut [bool; TILES], placed: Placement, first: usize) -> Option<(Tile, usize)> {
+    let (id, step, side) = (grids.item(first), grids.step(first), placed.item.side());
+    let free = |claimed: &[bool; TILES], tile: Tile, id| {
+        tile.index().filter(|&index| grids.item(index) == id && grids.step(index) == step && !claimed[index])
+    };
+    let mut whole = placed;
+    if !placed.footprint().all(|tile| free(claimed, tile, id).is_some()) {
+        let reaches =
+            |left: &i32| placed.tile.offset(-left, 0).area(1, side).any(|tile| free(claimed, tile, id).is_some());
+        whole.tile.x -= (1..side).take_while(reaches).count() as i32;
+    }
+    let mut missing = 0;
+    whole.footprint().for_each(|tile| match free(claimed, tile, id) {
+        Some(index) => claimed[index] = true,
+        None => missing += 1,
+    });
+    for tile in whole.yard() {
+        if let Some(index) = free(claimed, tile, YARD) {
+            claimed[index] = true;
+        }
+    }
+    (missing > 0).then_some((whole.tile, missing))
+}

@@ -1,0 +1,177 @@
+//! What each item costs, employs and houses. Balance mods change these, so they are data.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::Item;
+use super::item::folded;
+use crate::report::{Table, Value, list};
+use crate::text::{self, Row};
+use crate::{Error, Result, json};
+
+/// What building something takes and gives.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Cost {
+    /// Wood spent.
+    pub wood: u64,
+    /// Stone spent.
+    pub stone: u64,
+    /// Iron spent.
+    pub iron: u64,
+    /// Pitch spent.
+    pub pitch: u64,
+    /// Gold spent.
+    pub gold: u64,
+    /// Peasants put to work.
+    pub workers: u64,
+    /// Peasants given a bed.
+    pub housing: u64,
+}
+
+impl Cost {
+    pub(super) const NAMES: [&str; 7] = ["wood", "stone", "iron", "pitch", "gold", "workers", "housing"];
+
+    pub(super) fn values(self) -> [u64; 7] {
+        [self.wood, self.stone, self.iron, self.pitch, self.gold, self.workers, self.housing]
+    }
+
+    fn from_values([wood, stone, iron, pitch, gold, workers, housing]: [u64; 7]) -> Self {
+        Self { wood, stone, iron, pitch, gold, workers, housing }
+    }
+}
+
+impl std::ops::Add for Cost {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        let (a, b) = (self.values(), other.values());
+        Self::from_values(std::array::from_fn(|index| a[index].saturating_add(b[index])))
+    }
+}
+
+impl std::iter::Sum for Cost {
+    fn sum<I: Iterator<Item = Self>>(costs: I) -> Self {
+        costs.fold(Self::default(), |sum, cost| sum + cost)
+    }
+}
+
+/// The cost of every item. The default has the values that one source reports for the unmodded game.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Costs {
+    replaced: BTreeMap<Item, Cost>,
+}
+
+const HINT: &str = "`worldkiln castle costs --csv` prints a table to start from";
+
+impl Costs {
+    /// The cost of one building, or of one tile.
+    pub fn of(&self, item: Item) -> Cost {
+        let built_in = || {
+            let entry = item.entry()?;
+            let [wood, stone, iron, pitch, gold] = entry.price.map(u64::from);
+            let housing = [(Item::KEEP, 10), (Item::HOVEL, 8)]
+                .into_iter()
+                .find(|(home, _)| *home == item)
+                .map_or(0, |(_, beds)| beds);
+            Some(Cost { wood, stone, iron, pitch, gold, workers: entry.workers.into(), housing })
+        };
+        self.replaced.get(&item.canonical()).copied().or_else(built_in).unwrap_or_default()
+    }
+
+    /// Whether the item's values are a guess, rather than reported or supplied.
+    pub fn is_guess(&self, item: Item) -> bool {
+        item.entry().is_none_or(|entry| entry.is_guess) && !self.replaced.contains_key(&item)
+    }
+
+    /// The built-in values with those of a file in their place.
+    ///
+    /// The file is a table with a column `item` and any of the fields of [`Cost`], or JSON like `{"hovel": {"wood": 5}}`.
+    /// What it leaves out or empty stays as it is.
+    pub fn read(bytes: &[u8]) -> Result<Self> {
+        super::limits::FILE_BYTES.check(bytes.len())?;
+        let (mut costs, text) = (Self::default(), text::decode(bytes)?);
+        if text.trim_start().starts_with('{') {
+            for (name, values) in json::parse::<BTreeMap<String, BTreeMap<String, u32>>>(&text)? {
+                let item = name.parse().map_err(|error: Error| error.with_hint(HINT))?;
+                for (field, value) in values {
+                    costs.set(item, field_of(&field).ok_or_else(|| unknown_field(&field).within(&name))?, value);
+                }
+            }
+            return Ok(costs);
+        }
+        let rows = text::rows(bytes)?;
+        let item_column =
+            |row: &Row| row.cells.iter().position(|cell| ["item", "name", "building"].contains(&&*folded(cell)));
+        let header = rows.iter().enumerate().find_map(|(index, row)| Some((index, item_column(row)?)));
+        let (header, item_column) =
+            header.ok_or_else(|| Error::malformed("no line names a column \"item\"").with_hint(HINT))?;
+        let columns = columns(&rows[header], item_column)?;
+        for row in &rows[header + 1..] {
+            costs.read_row(row, item_column, &columns, rows[header].cells.len())?;
+        }
+        Ok(costs)
+    }
+
+    fn read_row(&mut self, row: &Row, item_column: usize, columns: &[(usize, usize)], width: usize) -> Result<()> {
+        let name = row.cells.get(item_column).map_or("", String::as_str);
+        let item: Item = name.parse().map_err(|error: Error| error.on_line(row.line).with_hint(HINT))?;
+        if self.replaced.contains_key(&item) {
+            return Err(row.error(format!("the {item} has two lines")));
+        } else if row.cells.len() > width {
+            return Err(row
+                .error("the line has more cells than the header")
+                .with_hint("write numbers without a thousands separator"));
+        }
+        for &(column, field) in columns {
+            let Some(cell) = row.cells.get(column).filter(|cell| !cell.is_empty()) else { continue };
+            // `1.000` is one or a thousand, depending on where it was typed.
+            let is_grouped = cell.rsplit_once(['.', ',']).is_some_and(|(_, digits)| digits.len() == 3);
+            let number = row.number(column).filter(|number| f64::from(*number as u32) == *number && !is_grouped);
+            let wrong =
+                || row.error(format!("\"{cell}\" under {} is not a plain whole number, like 1000", Cost::NAMES[field]));
+            self.set(item, field, number.ok_or_else(wrong)? as u32);
+        }
+        Ok(())
+    }
+
+    fn set(&mut self, item: Item, field: usize, value: u32) {
+        let mut values = self.of(item).values();
+        values[field] = value.into();
+        self.replaced.insert(item.canonical(), Cost::from_values(values));
+    }
+
+    /// Every item with its values, in the form that [`Costs::read`] takes.
+    pub fn table(&self) -> Table {
+        let mut table = Table::new(&[&["item"], &Cost::NAMES[..], &["note"]].concat());
+        for item in Item::all().filter(|&item| item != Item::RESERVED) {
+            let note = self.is_guess(item).then_some("a guess");
+            table.push(
+                [item.key().into()]
+                    .into_iter()
+                    .chain(self.of(item).values().map(Value::from))
+                    .chain([note.into()])
+                    .collect(),
+            );
+        }
+        table
+    }
+}
+
+fn field_of(name: &str) -> Option<usize> {
+    Cost::NAMES.iter().position(|field| *field == folded(name))
+}
+
+fn unknown_field(name: &str) -> Error {
+    Error::malformed(format!("\"{name}\" is none of {}", list(Cost::NAMES, usize::MAX))).with_hint(HINT)
+}
+
+/// Each column of values with its field. A misspelt one is an error, since it would silently change nothing.
+fn columns(header: &Row, item_column: usize) -> Result<Vec<(usize, usize)>> {
+    let is_remark = |name: &str| ["", "note", "notes", "comment"].contains(&&*folded(name));
+    let named = header.cells.iter().enumerate().filter(|(column, name)| *column != item_column && !is_remark(name));
+    named
+        .map(|(column, name)| Ok((column, field_of(name).ok_or_else(|| unknown_field(name).on_line(header.line))?)))
+        .collect()
+}

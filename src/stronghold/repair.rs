@@ -1,0 +1,203 @@
+//! Mending what can be mended without moving a tile or changing the order.
+
+use super::aiv::Plan;
+use super::ground::Ground;
+use super::limits::CLASSIC_STEPS;
+use super::{AivFile, Castle, CastleFile, Edition, Item, ItemKind, Options, Placement, Step};
+use crate::report::{Change, count};
+use crate::{Context, Finding, Result, Severity};
+
+/// A mended file.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Repaired {
+    /// The new file: the same bytes if nothing needed mending.
+    pub bytes: Vec<u8>,
+    /// Everything that was changed.
+    pub changes: Vec<Change>,
+    /// The errors and warnings that the new file still has.
+    pub remaining: Vec<Finding>,
+}
+
+impl CastleFile {
+    /// Mends the file and its castle, and writes it for `edition`.
+    ///
+    /// Damage to a section that the game builds from is refused unless [`Options::loss`] allows it.
+    pub fn repair(&self, edition: Edition, options: &Options) -> Result<Repaired> {
+        let (mut plan, mut changes) = (self.plan()?, Vec::new());
+        let mut base = self.clone();
+        if let Self::Aiv(file) = self {
+            if options.loss == super::Loss::Refuse {
+                file.ensure_plan_sound()?;
+            }
+            changes = mend_file(file, &mut plan);
+            base = Self::Aiv(file.without_unknown_sections());
+        }
+        let is_classic = [self.edition(), edition].contains(&Edition::Classic);
+        changes.extend(plan.castle.repair(if is_classic { Edition::Classic } else { Edition::Definitive }));
+        let converted = match changes.is_empty() {
+            true => self.convert(edition, options.loss)?,
+            false => base.rewrite(plan, edition, options.loss, false)?,
+        };
+        let mut remaining = Self::read(&converted.bytes)?.check(&Context::default(), options)?;
+        remaining.retain(|finding| finding.severity > Severity::Note);
+        let converted_away = converted
+            .findings
+            .into_iter()
+            .filter(|finding| remaining.iter().all(|left| left.message != finding.message));
+        changes.extend(converted_away.map(|Finding { code, message, details, .. }| Change { code, message, details }));
+        Ok(Repaired { bytes: converted.bytes, changes, remaining })
+    }
+}
+
+/// Most faults of a file are mended just by writing it anew, so this mostly names them.
+fn mend_file(file: &AivFile, plan: &mut Plan) -> Vec<Change> {
+    let mut changes = Vec::new();
+    for finding in file.container_findings().into_iter().chain(file.plan_findings(plan)) {
+        let section = finding.detail("section").map(ToString::to_string).filter(|id| !id.is_empty());
+        let section = section.map_or("the header".to_owned(), |id| format!("section {id}"));
+        let message = match finding.code {
+            "wrong-crc" | "wrong-size" | "stream-damaged" | "bad-directory" | "missing-section" => {
+                format!("wrote {section} anew")
+            }
+            "unknown-section" => format!("removed {section}, which the game does not know"),
+            "stale-editor-layers" => "rebuilt the editor's layers".to_owned(),
+            "wrong-step-count" => "corrected the step count".to_owned(),
+            "idle-pauses" => format!(
+                "removed {} that repeated a step or followed none",
+                count(plan.idle_pauses.len(), "pause entry")
+            ),
+            _ => continue,
+        };
+        changes.push(Change::new(finding.code, message));
+    }
+    plan.idle_pauses.clear();
+
+    let ground = Ground::new(&plan.castle);
+    let mut taken = std::collections::HashSet::new();
+    for broken in plan.broken.iter().filter(|broken| broken.step > 0) {
+        let (step, whole) = (broken.step, broken.placed.item.at(broken.corner));
+        let is_clear =
+            |tile| ground.at(tile).is_none_or(|owner| owner == (step, broken.placed)) && !taken.contains(&tile);
+        let covers_another =
+            ground.overlaps.iter().any(|(_, later, _)| *later == (step, broken.placed)) && whole == broken.placed;
+        if whole.is_on_grid() && whole.footprint().all(is_clear) && !covers_another {
+            taken.extend(whole.footprint());
+            plan.castle.steps[step - 1]
+                .placements
+                .iter_mut()
+                .filter(|placed| **placed == broken.placed)
+                .for_each(|placed| *placed = whole);
+            changes.push(change_at("broken-footprint", format!("completed the {whole} in step {step}"), step, whole));
+        }
+    }
+    for placed in plan.stepless.extract_if(.., |placed| placed.item != Item::RESERVED) {
+        if placed.item.kind() == ItemKind::Unknown {
+            changes.push(removed_junk(0, placed));
+        } else {
+            plan.castle.steps.push(Step::new(placed.item, [placed.tile]));
+            changes.push(change_at(
+                "no-step",
+                format!("gave the {placed}, which had no step, one at the end"),
+                0,
+                placed,
+            ));
+        }
+    }
+    changes
+}
+
+fn change_at(code: &'static str, message: String, step: usize, placed: Placement) -> Change {
+    Change::new(code, message).with("step", step).with("x", placed.tile.x).with("y", placed.tile.y)
+}
+
+fn removed_junk(step: usize, placed: Placement) -> Change {
+    change_at("unknown-item", format!("removed the {placed} from step {step}"), step, placed)
+}
+
+impl Castle {
+    /// Removes unknown items. For the classic game, also splits crowded steps where there is room, brings the castle
+    /// down to 999 steps and sets a pause length. No tile moves, and the order is kept.
+    pub fn repair(&mut self, target: Edition) -> Vec<Change> {
+        let mut changes = Vec::new();
+        for (number, step) in (1..).zip(&mut self.steps) {
+            let junk = step.placements.extract_if(.., |placed| placed.item.kind() == ItemKind::Unknown);
+            changes.extend(junk.map(|placed| removed_junk(number, placed)));
+        }
+        if target == Edition::Classic {
+            self.split_crowded_steps(&mut changes);
+            self.shorten(CLASSIC_STEPS, &mut changes);
+            if self.pause_length <= 0 {
+                let message = format!("set the length of a pause, which was {}, to 100", self.pause_length);
+                changes.push(Change::new("no-pause-length", message));
+                self.pause_length = Self::USUAL_PAUSE_LENGTH;
+            }
+        }
+        changes
+    }
+
+    fn split_crowded_steps(&mut self, changes: &mut Vec<Change>) {
+        let mut shortest = self.clone();
+        shortest.shorten(0, &mut Vec::new());
+        let mut room = CLASSIC_STEPS.saturating_sub(shortest.steps.len());
+        for (number, step) in (1usize..).zip(std::mem::take(&mut self.steps)) {
+            let parts = step.is_crowded().then(|| {
+                let mut keep_first = step.clone();
+                keep_first.placements.sort_by_key(|placed| placed.item != Item::KEEP);
+                keep_first.split()
+            });
+            match parts.filter(|parts| parts.len() - 1 <= room) {
+                Some(parts) => {
+                    room -= parts.len() - 1;
+                    let message = format!("split step {number} into {} steps", parts.len());
+                    changes.push(Change::new("crowded-step", message).with("step", number));
+                    self.steps.extend(parts);
+                }
+                None => self.steps.push(step),
+            }
+        }
+    }
+
+    /// Closes the gaps, then makes as few merges as it takes, of the smallest steps first.
+    fn shorten(&mut self, most: usize, changes: &mut Vec<Change>) {
+        if self.last_step() <= most {
+            return;
+        }
+        let before = self.steps.len();
+        self.close_gaps();
+        if self.steps.len() < before {
+            changes.push(Change::new(
+                "too-many-steps",
+                format!("closed {} in the step numbers", count(before - self.steps.len(), "gap")),
+            ));
+        }
+        let paint = |step: &Step| {
+            let item = step.placements[0].item.canonical();
+            (item.is_painted() && step.placements.iter().all(|placed| placed.item.canonical() == item)).then_some(item)
+        };
+        let can_join = |&index: &usize| {
+            let (earlier, later) = (&self.steps[index - 1], &self.steps[index]);
+            !earlier.pause && paint(earlier).is_some() && paint(earlier) == paint(later)
+        };
+        let mut joints: Vec<usize> = (1..self.last_step()).filter(can_join).collect();
+        joints.sort_by_key(|&index| self.steps[index - 1].placements.len() + self.steps[index].placements.len());
+        joints.truncate(self.last_step().saturating_sub(most));
+        joints.sort_unstable();
+        for (index, step) in std::mem::take(&mut self.steps).into_iter().enumerate() {
+            let number = self.steps.len();
+            match self.steps.last_mut().filter(|_| joints.binary_search(&index).is_ok()) {
+                Some(earlier) => {
+                    let tiles = count(step.placements.len(), &format!("{} tile", step.placements[0].item));
+                    let message = format!(
+                        "merged the step of {tiles} at {} into the one before, now step {number}",
+                        step.placements[0].tile
+                    );
+                    changes.push(change_at("too-many-steps", message, number, step.placements[0]));
+                    earlier.placements.extend(step.placements);
+                    earlier.pause = step.pause;
+                }
+                None => self.steps.push(step),
+            }
+        }
+    }
+}

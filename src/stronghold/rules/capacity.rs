@@ -1,0 +1,156 @@
+//! Rules about how many of a thing the game has room for.
+
+use super::{REPAIR, at_tile, located};
+use crate::report::{count, grouped};
+use crate::stronghold::{Castle, Cost, Costs, Edition, Item, ItemKind, MARKERS_PER_KIND, limits};
+use crate::{Finding, Severity};
+
+pub(super) fn check(castle: &Castle, target: Edition, findings: &mut Vec<Finding>) {
+    if target == Edition::Classic {
+        findings.extend(too_many_steps(castle));
+        findings.extend(QUOTAS.iter().filter_map(|quota| quota.check(castle)));
+    }
+    pauses(castle, target, findings);
+    markers(castle, target, findings);
+}
+
+fn too_many_steps(castle: &Castle) -> Option<Finding> {
+    let past = castle.numbered_steps().skip(limits::CLASSIC_STEPS);
+    let (step, placed) = past.filter_map(|(number, step)| Some((number, step.built().next()?))).next()?;
+    let message = format!(
+        "the castle builds up to step {}, past the limit of {} from the {placed} in step {step} on; \
+         the classic game is reported to build stray walls",
+        castle.last_step(),
+        limits::CLASSIC_STEPS
+    );
+    let fix = "`worldkiln castle repair` closes gaps and merges wall steps";
+    Some(located(Finding::error("too-many-steps", message), step, placed.tile).with_fix(fix))
+}
+
+struct Quota {
+    code: &'static str,
+    severity: Severity,
+    noun: &'static str,
+    counts: fn(Item) -> bool,
+    most: usize,
+    effect: &'static str,
+}
+
+const QUOTAS: [Quota; 3] = [
+    Quota {
+        code: "too-many-wall-tiles",
+        severity: Severity::Error,
+        noun: "wall, crenel, moat and pitch tile",
+        counts: |item| item.is_painted() && item != Item::RESERVED,
+        most: limits::CLASSIC_WALL_TILES,
+        effect: "to write past the end of its list",
+    },
+    Quota {
+        code: "too-many-killing-pits",
+        severity: Severity::Warning,
+        noun: "killing pit",
+        counts: |item| item == Item::KILLING_PIT,
+        most: limits::CLASSIC_KILLING_PITS,
+        effect: "not to build the rest",
+    },
+    Quota {
+        code: "too-many-dog-cages",
+        severity: Severity::Warning,
+        noun: "dog cage",
+        counts: |item| item == Item::DOG_CAGE,
+        most: limits::CLASSIC_DOG_CAGES,
+        effect: "not to build the rest",
+    },
+];
+
+impl Quota {
+    fn check(&self, castle: &Castle) -> Option<Finding> {
+        let mut past = castle.placements().filter(|(_, placed)| (self.counts)(placed.item)).skip(self.most);
+        let (step, placed) = past.next()?;
+        let excess = past.count() + 1;
+        let message = format!(
+            "{}, past the limit of {} from {} in step {step} on; the classic game is reported {}",
+            count(self.most + excess, self.noun),
+            grouped(self.most),
+            placed.tile,
+            self.effect
+        );
+        let finding =
+            Finding::new(self.severity, self.code, message).with_fix(format!("remove {} of them", grouped(excess)));
+        Some(located(finding, step, placed.tile).with("count", self.most + excess))
+    }
+}
+
+fn pauses(castle: &Castle, target: Edition, findings: &mut Vec<Finding>) {
+    let most = if target == Edition::Classic { limits::CLASSIC_PAUSES } else { limits::STORED_PAUSES };
+    let paused: Vec<usize> = castle.numbered_steps().filter(|(_, step)| step.pause).map(|(number, _)| number).collect();
+    if let Some(&step) = paused.get(most) {
+        let message =
+            format!("{} pauses; {target} is reported to keep {most}, so none from step {step} on", paused.len());
+        let fix = format!("remove {} of them", paused.len() - most);
+        findings.push(
+            Finding::warning("too-many-pauses", message).with_fix(fix).with("step", step).with("count", paused.len()),
+        );
+    }
+    if target == Edition::Classic && castle.pause_length <= 0 {
+        let message = format!(
+            "the length of a pause is {}; the classic game is reported to use 100 instead",
+            castle.pause_length
+        );
+        findings.push(Finding::warning("no-pause-length", message).with_fix(REPAIR));
+    }
+}
+
+fn markers(castle: &Castle, target: Edition, findings: &mut Vec<Finding>) {
+    let mut markers = castle.markers.clone();
+    markers.sort_by_key(|marker| marker.kind);
+    for row in markers.chunk_by(|a, b| a.kind == b.kind) {
+        let (kind, number) = (row[0].kind, row.len());
+        let these = count(number, &format!("{kind} marker"));
+        let mut report =
+            |finding: Finding, first: usize| findings.push(at_tile(finding, row[first].tile).with("count", number));
+        if let Some(extra) = row.get(MARKERS_PER_KIND) {
+            let message =
+                format!("{these}; there is room for {MARKERS_PER_KIND}, so none for the one at {}", extra.tile);
+            report(Finding::warning("too-many-markers", message).with_fix("remove the extra ones"), MARKERS_PER_KIND);
+        }
+        if target == Edition::Classic && kind.is_siege_engine() && number > limits::CLASSIC_SIEGE_MARKERS {
+            let ninth = row[limits::CLASSIC_SIEGE_MARKERS].tile;
+            let message = format!(
+                "{these}, the ninth at {ninth}; the classic game is reported to crash once the engineers' guild stands"
+            );
+            let fix = format!("keep at most {}", limits::CLASSIC_SIEGE_MARKERS);
+            report(Finding::error("siege-marker-crash", message).with_fix(fix), limits::CLASSIC_SIEGE_MARKERS);
+        }
+        if target == Edition::Classic && [9, 11, 18].contains(&kind.row()) {
+            let message = format!(
+                "{these}, first at {}; the classic game is reported to ignore this kind without a patch",
+                row[0].tile
+            );
+            report(
+                Finding::note("ignored-markers", message)
+                    .with_fix("play with a patch that reads them, or use another troop"),
+                0,
+            );
+        }
+    }
+}
+
+/// Points at the first workplace that the finished castle has no beds for.
+pub(super) fn housing(castle: &Castle, costs: &Costs) -> Option<Finding> {
+    let buildings =
+        || castle.placements().filter(|(_, placed)| !matches!(placed.item.kind(), ItemKind::Wall | ItemKind::Moat));
+    let Cost { workers, housing, .. } = buildings().map(|(_, placed)| costs.of(placed.item)).sum();
+    let mut employed = 0;
+    let (step, placed) = buildings().find(|(_, placed)| {
+        employed += costs.of(placed.item).workers;
+        employed > housing
+    })?;
+    let message = format!(
+        "estimate: the plan employs {workers} and houses {housing}; unless the AI adds hovels of its own, \
+         workplaces stand idle from the {placed} in step {step} on"
+    );
+    let hovels = (workers - housing).div_ceil(costs.of(Item::HOVEL).housing.max(1));
+    let finding = Finding::warning("too-few-hovels", message).with_fix(format!("add {}", count(hovels, "hovel")));
+    Some(located(finding, step, placed.tile).with("workers", workers).with("housing", housing))
+}

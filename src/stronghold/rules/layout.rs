@@ -1,0 +1,127 @@
+//! Rules about what stands where.
+
+use super::{REPAIR, at_tile, located, unknown_item};
+use crate::Finding;
+use crate::report::{count, list};
+use crate::stronghold::ground::Ground;
+use crate::stronghold::{Castle, Edition, Item, ItemKind, Marker};
+
+pub(super) fn check(castle: &Castle, ground: &Ground, target: Edition, findings: &mut Vec<Finding>) {
+    keeps(ground, findings);
+    items(ground, target, findings);
+    findings.extend(castle.markers.iter().filter_map(|&placed| marker(placed, target)));
+    findings.extend(blocked_yards(ground));
+    for &((step, placed), (later_step, later), tile) in &ground.overlaps {
+        let message = format!(
+            "the {later} in step {later_step} overlaps the {placed} of step {step}; the later one is reported to win"
+        );
+        findings.push(
+            located(Finding::warning("overlap", message), later_step, tile).with_fix("move or remove one of them"),
+        );
+    }
+    for (number, step) in castle.numbered_steps().filter(|(_, step)| target == Edition::Classic && step.is_crowded()) {
+        let Some(first) = step.built().min_by_key(|placed| placed.tile) else { continue };
+        let others =
+            step.built().filter(|placed| *placed != first && !(placed.item == first.item && first.item.is_painted()));
+        let effect = match first.item.is_painted() {
+            true => format!("to build all of it as {}", first.item),
+            false => "to build only the first".to_owned(),
+        };
+        let message = format!(
+            "step {number} holds the {first} and the {}; the classic game is reported {effect}",
+            list(others, 2)
+        );
+        findings.push(located(Finding::warning("crowded-step", message), number, first.tile).with_fix(REPAIR));
+    }
+}
+
+fn keeps(ground: &Ground, findings: &mut Vec<Finding>) {
+    let mut keeps = ground.placements.iter().filter(|(_, placed)| placed.item == Item::KEEP);
+    if keeps.next().is_none() {
+        let finding = Finding::error("no-keep", "the castle has no keep, and the game lays a plan out around its keep");
+        findings.push(finding.with_fix(format!("place one in step 1; the usual tile is {}", Castle::USUAL_KEEP)));
+    }
+    for &(step, placed) in keeps {
+        let finding =
+            Finding::error("second-keep", format!("step {step} has a second {placed}, and a lord can have only one"));
+        findings.push(located(finding, step, placed.tile).with_fix("remove one of them"));
+    }
+}
+
+fn items(ground: &Ground, target: Edition, findings: &mut Vec<Finding>) {
+    let mut ponds = Vec::new();
+    for &(step, placed) in &ground.placements {
+        let mut report = |finding| findings.push(located(finding, step, placed.tile));
+        if !placed.is_on_grid() {
+            let message = format!(
+                "the {placed} in step {step} does not lie on the 100 x 100 grid, so it cannot be built as planned"
+            );
+            report(
+                Finding::error("off-grid", message).with_fix("move it; positions in an .aivjson run from 0 to 9999"),
+            );
+        }
+        if placed.item.kind() == ItemKind::Unknown {
+            findings.push(unknown_item(step, placed, target));
+        } else if !placed.item.is_in(target) {
+            report(definitive_only(format!("the {placed} in step {step}")));
+        } else if target == Edition::Classic && matches!(placed.item.aiv_id(), Some(96 | 97)) {
+            ponds.push((step, placed));
+        }
+    }
+    if let Some(&(step, first)) = ponds.first() {
+        let ponds = count(ponds.len(), "pond");
+        let message =
+            format!("{ponds}, first at {} in step {step}; the classic game is reported not to build ponds", first.tile);
+        findings
+            .push(located(Finding::note("never-built", message), step, first.tile).with_fix("use a garden instead"));
+    }
+}
+
+fn marker(Marker { kind, tile }: Marker, target: Edition) -> Option<Finding> {
+    let finding = if !tile.is_on_grid() {
+        Finding::error("off-grid", format!("the {kind} marker at {tile} does not lie on the 100 x 100 grid"))
+            .with_fix("move it")
+    } else if !kind.is_in(Edition::Definitive) {
+        let message = format!("the marker at {tile} is of an {kind}; what the game does with it is not known");
+        Finding::warning("unknown-marker", message).with_fix("kinds run from 1 to 21, and from 9022 to 9029")
+    } else if !kind.is_in(target) {
+        definitive_only(format!("the {kind} marker at {tile}"))
+    } else {
+        return None;
+    };
+    Some(at_tile(finding, tile))
+}
+
+fn definitive_only(what: String) -> Finding {
+    Finding::warning("definitive-only", format!("{what} is only in the Definitive Edition, so an .aiv cannot hold it"))
+        .with_fix("replace it, or let `worldkiln convert --allow-loss` do so")
+}
+
+/// One finding for each building whose yard is built over, runs into an earlier yard, or leaves the grid.
+pub(in crate::stronghold) fn blocked_yards(ground: &Ground) -> Vec<Finding> {
+    let mut yards = std::collections::HashMap::new();
+    let mut findings = Vec::new();
+    for &(step, placed) in
+        ground.placements.iter().filter(|(_, placed)| !placed.item.yards().is_empty() && placed.is_on_grid())
+    {
+        let mut first = None;
+        for tile in placed.yard() {
+            let other_yard = yards.insert(tile, (step, placed));
+            first = first.or_else(|| match (ground.at(tile), other_yard) {
+                (Some((step, other)), _) => Some((tile, format!("runs into the {} of step {step}", other.item))),
+                (_, Some((step, other))) => {
+                    Some((tile, format!("runs into the yard of the {} of step {step}", other.item)))
+                }
+                _ => (!tile.is_on_grid()).then(|| (tile, "leaves the grid".to_owned())),
+            });
+        }
+        if let Some((tile, clash)) = first {
+            let message = format!(
+                "the yard of the {placed} in step {step} {clash} at {tile}; the game may find no room for one of them"
+            );
+            let fix = "move one of them; in the file a yard always lies right of or below its building";
+            findings.push(located(Finding::warning("yard-blocked", message), step, tile).with_fix(fix));
+        }
+    }
+    findings
+}
