@@ -18,6 +18,8 @@ use crate::{ErrorKind, Finding, Progress};
 const FIRST_INSTALLED_LEVEL: usize = 3;
 /// With this many loose ends, in most of a level, they are its encoder's habit and not damage.
 const HABITUAL_LOOSE_ENDS: usize = 8;
+/// More tiles than this with one kind of fault in one level are summed up.
+const MOST_SINGLE_TILES: usize = 50;
 
 pub(super) fn check(set: &TextureSet, quick: bool, progress: Progress<'_>) -> Vec<Finding> {
     let mut findings = check_index(set);
@@ -212,6 +214,6 @@ fn judge_level(set: &TextureSet, level: Level<'_>, mut faults: Vec<Fault>, quick
         let message = format!("{} has {} after its last tile", level.name, count(size - listed_size, "unused byte"));
         findings.push(about_file(Finding::note("level-unused-bytes", message)));
     }
-    findings.extend(faults::describe(set, level, &faults));
+    findings.extend(faults::describe(set, level, &faults, MOST_SINGLE_TILES));
     findings
 }

@@ -173,7 +173,7 @@ impl TextureSet {
         streams.into_iter().try_for_each(|(_, stream)| stream.finish()).map_err(Image::png_error)?;
         writers.into_iter().try_for_each(png::Writer::finish).map_err(Image::png_error)?;
 
-        let mut findings = faults::describe(self, level, &gaps.faults);
+        let mut findings = faults::describe(self, level, &gaps.faults, 1);
         if let Some(last) = findings.last_mut() {
             last.fix = Some(
                 "such tiles are left transparent; `worldkiln check` tells the cause, and --level takes another level"

@@ -9,8 +9,6 @@ use crate::Finding;
 use crate::firefall::AssetId;
 use crate::report::{Value, count, grouped, list};
 
-/// Up to this many tiles of one kind in one level each get a finding.
-const MOST_SINGLE: usize = 50;
 const ROWS_IN_SUMMARY: usize = 1000;
 const ASSETS_IN_WORDS: usize = 6;
 
@@ -26,13 +24,14 @@ fn code(fault: TileFault) -> &'static str {
     }
 }
 
-pub(super) fn describe(set: &TextureSet, level: Level<'_>, faults: &[Fault]) -> Vec<Finding> {
+/// Up to `most_single` tiles of one kind each get a finding.
+pub(super) fn describe(set: &TextureSet, level: Level<'_>, faults: &[Fault], most_single: usize) -> Vec<Finding> {
     let mut by_code: BTreeMap<&str, Vec<Fault>> = BTreeMap::new();
     faults.iter().for_each(|&fault| by_code.entry(code(fault.1)).or_default().push(fault));
     let mut findings = Vec::new();
     for mut faults in by_code.into_values() {
         faults.sort_unstable_by_key(|&(row, _)| row);
-        if faults.len() <= MOST_SINGLE {
+        if faults.len() <= most_single {
             findings.extend(faults.iter().map(|&fault| single(set, level, fault)));
         } else {
             findings.push(summed(set, level, &faults));

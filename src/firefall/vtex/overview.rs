@@ -70,7 +70,7 @@ pub(super) fn draw(set: &TextureSet, options: &Options, progress: Progress<'_>) 
             format!("level {} is drawn{shrinking}; `worldkiln vtex export --region` gives every texel", level.number),
         ));
     }
-    set.caveats().into_iter().chain(faults::describe(set, level, &faults)).for_each(|note| picture.note(note));
+    set.caveats().into_iter().chain(faults::describe(set, level, &faults, 1)).for_each(|note| picture.note(note));
     Ok(picture)
 }
 

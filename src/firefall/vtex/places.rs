@@ -1,6 +1,7 @@
 //! Relates the images' rectangles to the tiles: do they fit, and which images does a tile belong to?
 
 use std::fmt;
+use std::ops::Range;
 
 use super::grid::{GRID_SIDE, Layout, OffsetReading, Region, RowOrder, cells};
 use super::index::Index;
@@ -98,7 +99,7 @@ impl Index {
         for [x, y] in cells([0..side, 0..side]) {
             sums[at(x + 1, y + 1)] += sums[at(x, y + 1)] + sums[at(x + 1, y)] - sums[at(x, y)];
         }
-        let inside = |[x, y]: [std::ops::Range<u32>; 2]| {
+        let inside = |[x, y]: [Range<u32>; 2]| {
             sums[at(x.end, y.end)] + sums[at(x.start, y.start)] - sums[at(x.start, y.end)] - sums[at(x.end, y.start)]
         };
         self.images.iter().map(|image| inside(layout.offsets.region(image.offset).tiles(level, side))).collect()
@@ -106,13 +107,20 @@ impl Index {
 
     /// The assets whose images touch any of the tiles in `rows` of `level`.
     pub(super) fn assets_in(&self, layout: Layout, level: usize, rows: &[u32]) -> Vec<AssetId> {
-        let touched: Vec<bool> = match (rows, self.table(level)) {
-            (&[row], Ok(table)) => {
-                let position = layout.order.position(row, table.side());
-                let spans =
-                    self.images.iter().map(|image| layout.offsets.region(image.offset).tiles(level, table.side()));
-                spans
-                    .map(|[columns, rows]| position.is_some_and(|[x, y]| columns.contains(&x) && rows.contains(&y)))
+        // An export asks once an image, which must not cost a pass over the whole grid each time.
+        const FEW_ROWS: usize = 4096;
+        let touched: Vec<bool> = match self.table(level) {
+            Ok(table) if rows.len() <= FEW_ROWS => {
+                let side = table.side();
+                let mut positions: Vec<_> = rows.iter().filter_map(|&row| layout.order.position(row, side)).collect();
+                positions.sort_unstable();
+                let touches = |[columns, rows]: [Range<u32>; 2]| {
+                    let from_left_edge = &positions[positions.partition_point(|&[x, _]| x < columns.start)..];
+                    from_left_edge.iter().take_while(|[x, _]| *x < columns.end).any(|[_, y]| rows.contains(y))
+                };
+                self.images
+                    .iter()
+                    .map(|image| touches(layout.offsets.region(image.offset).tiles(level, side)))
                     .collect()
             }
             _ => self.tiles_by_image(layout, level, rows.iter().copied()).into_iter().map(|tiles| tiles > 0).collect(),
