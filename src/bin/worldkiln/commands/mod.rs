@@ -16,6 +16,8 @@ mod vtex;
 
 use worldkiln::Options;
 
+#[cfg(feature = "viewer")]
+pub use self::castle::flags::CheckFlags as CastleFlags;
 use crate::App;
 use crate::failure::Outcome;
 

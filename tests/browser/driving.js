@@ -1,0 +1,53 @@
+// Starting the viewer and working its canvas, for the tests, the benchmark and the screenshots.
+
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { resolve } from "node:path";
+import { createInterface } from "node:readline";
+
+export const BINARY = resolve(process.env.WORLDKILN_BIN ?? "target/debug/worldkiln");
+
+/** Without a path it shows the built-in samples. */
+export async function startViewer(...path) {
+  const server = spawn(BINARY, ["view", ...path, "--port", "0", "--no-open"], { stdio: ["ignore", "pipe", "inherit"] });
+  const failed = once(server, "close").then(([code]) => Promise.reject(new Error(`the viewer ended with ${code}`)));
+  const [address] = await Promise.race([once(createInterface(server.stdout), "line"), failed]);
+  return { server, address: (file) => (file ? `${address}#${new URLSearchParams({ file })}` : address) };
+}
+
+/** Where a point of the picture is in the window. */
+export function onScreen(page, [x, y]) {
+  return page.locator("canvas").evaluate(
+    (canvas, [x, y]) => {
+      const [centreX, centreY, scale] = canvas.dataset.camera.split(" ").map(Number);
+      const { left, top, width, height } = canvas.getBoundingClientRect();
+      return [left + width / 2 + (x - centreX) * scale, top + height / 2 + (y - centreY) * scale];
+    },
+    [x, y],
+  );
+}
+
+export async function hover(page, [x, y]) {
+  await page.mouse.move(...(await onScreen(page, [x + 0.5, y + 0.5])));
+}
+
+/** Presses on the first tile, drags through the others, and lets go. */
+export async function stroke(page, first, ...others) {
+  await hover(page, first);
+  await page.mouse.down();
+  for (const tile of others) await hover(page, tile);
+  await page.mouse.up();
+}
+
+export async function choose(page, name) {
+  await page.getByLabel("Search items and markers").fill(name);
+  await page.keyboard.press("Enter");
+}
+
+/** How many colours the canvas has, counted coarsely. One with nothing on it has a few. */
+export function colours(page) {
+  return page.locator("canvas").evaluate((canvas) => {
+    const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+    return new Set(new Uint32Array(data.buffer).map((pixel) => pixel & 0xf0f0f0)).size;
+  });
+}

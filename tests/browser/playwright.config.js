@@ -1,0 +1,12 @@
+import { defineConfig } from "@playwright/test";
+import { findChromium } from "./chromium.js";
+
+export default defineConfig({
+  outputDir: "../../test-results",
+  reporter: "list",
+  workers: 1,
+  timeout: 90_000,
+  expect: { timeout: 15_000 },
+  forbidOnly: true,
+  use: { viewport: { width: 1366, height: 680 }, launchOptions: { executablePath: findChromium() } },
+});

@@ -1,0 +1,167 @@
+// The picture of a castle: the plan, which is kept while nothing changes, and what the tools show over it.
+
+import { square } from "../stage/boxes.js";
+import { hatching } from "../stage/marks.js";
+import { drawMarker, drawPieces, regionOf } from "./shapes.js";
+
+/** @import { Stage } from "../stage/stage.js" */
+/** @import { Piece } from "./plan.js" */
+/** @import { Session } from "./session.js" */
+/** @import { Tools } from "./tools.js" */
+/** @import { Preview } from "./types.js" */
+/** @typedef {CanvasRenderingContext2D} Pen */
+
+export class CastlePicture {
+  /** Never in the document. */
+  #kept = document.createElement("canvas");
+  /** @type {unknown[]} What `#kept` was drawn from. */
+  #keptFrom = [];
+  #stage;
+  #session;
+  #tools;
+
+  /**
+   * @param {Stage} stage
+   * @param {Session} session
+   * @param {Tools} tools
+   */
+  constructor(stage, session, tools) {
+    this.#stage = stage;
+    this.#session = session;
+    this.#tools = tools;
+  }
+
+  /** @param {Pen} pen */
+  draw(pen) {
+    const [stage, { plan, step, state, selection }, tools] = [this.#stage, this.#session, this.#tools];
+    const from = [plan, step, stage.theme, stage.centre, stage.scale, pen.canvas.width, pen.canvas.height];
+    if (from.some((part, at) => part !== this.#keptFrom[at])) this.#drawPlan(pen.canvas);
+    this.#keptFrom = from;
+    pen.drawImage(this.#kept, 0, 0, this.#kept.width / devicePixelRatio, this.#kept.height / devicePixelRatio);
+
+    if (step < state.steps.length)
+      this.#outline(
+        pen,
+        plan.pieces.filter((piece) => piece.step === step),
+        stage.theme.accent,
+      );
+    if (tools.highlight)
+      this.#outline(
+        pen,
+        plan.pieces.filter((piece) => piece.step === tools.highlight),
+        stage.theme.select,
+      );
+    this.#outline(pen, plan.selected(selection), stage.theme.select);
+    for (const marker of selection.markers.map((index) => plan.markers[index])) {
+      drawMarker(pen, stage, marker.tile, [plan.kindOf(marker).label], true);
+    }
+    this.#drawMirror(pen);
+    if (tools.preview) this.#drawPreview(pen, tools.preview);
+    for (const box of [tools.marquee, tools.cursor && square(...tools.cursor)]) {
+      if (!box) continue;
+      const [x, y, width, height] = stage.toScreen(box);
+      Object.assign(pen, { fillStyle: `${stage.theme.select}22`, strokeStyle: stage.theme.select, lineWidth: 1 });
+      pen.fillRect(x, y, width, height);
+      pen.strokeRect(x - 0.5, y - 0.5, width + 1, height + 1);
+    }
+  }
+
+  /** @param {{width: number, height: number}} size */
+  #drawPlan({ width, height }) {
+    const [stage, { plan, step }] = [this.#stage, this.#session];
+    const pen = /** @type {Pen} */ (Object.assign(this.#kept, { width, height }).getContext("2d"));
+    pen.scale(devicePixelRatio, devicePixelRatio);
+    this.#drawGround(pen);
+    pen.globalAlpha = 0.17;
+    drawPieces(
+      pen,
+      stage,
+      plan.pieces.filter((piece) => piece.step > step),
+    );
+    pen.globalAlpha = 1;
+    drawPieces(
+      pen,
+      stage,
+      plan.pieces.filter((piece) => piece.step <= step),
+      plan.markers,
+    );
+    for (const [index, { tile }] of plan.markers.entries()) {
+      const stack = plan.markersAt(tile);
+      const labels = stack.map((each) => plan.kindOf(plan.markers[each]).label);
+      if (stack[0] === index) drawMarker(pen, stage, tile, labels);
+    }
+  }
+
+  /** @param {Pen} pen */
+  #drawGround(pen) {
+    const [stage, { side }] = [this.#stage, this.#session.plan];
+    const [left, top, width, height] = stage.toScreen(square(0, 0, side));
+    pen.fillStyle = stage.theme.field;
+    pen.fillRect(left, top, width, height);
+    Object.assign(pen, { font: `10px ${stage.theme.font}`, textAlign: "center", textBaseline: "middle" });
+    for (let line = 0; line <= side; line++) {
+      const [x, y] = stage.toScreen(square(line, line));
+      const isTenth = line % 10 === 0;
+      if (!isTenth && stage.scale < 4.5) continue;
+      pen.fillStyle = stage.theme.ink + (line % side === 0 ? "44" : isTenth ? "20" : "0a");
+      pen.fillRect(x, top, 1, height);
+      pen.fillRect(left, y, width, 1);
+      if (!isTenth || line === side) continue;
+      pen.fillStyle = stage.theme.faint;
+      pen.fillText(`${line}`, x + stage.scale / 2, top - 9);
+      pen.fillText(`${line}`, left - 12, y + stage.scale / 2);
+    }
+  }
+
+  /** @type {(pen: Pen, pieces: Piece[], colour: string) => void} */
+  #outline(pen, pieces, colour) {
+    if (!pieces.length) return;
+    const { area, edges } = regionOf(
+      this.#stage,
+      pieces.filter(({ item }) => item.side === 1).map(({ at }) => at),
+    );
+    const frames = new Path2D();
+    for (const { item, box } of pieces) if (item.side > 1) frames.rect(...this.#stage.toScreen(box));
+    Object.assign(pen, { fillStyle: `${colour}48`, strokeStyle: colour, lineWidth: 1 });
+    pen.fill(area);
+    pen.stroke(edges);
+    pen.fill(frames);
+    pen.lineWidth = 2;
+    pen.stroke(frames);
+  }
+
+  /** @param {Pen} pen */
+  #drawMirror(pen) {
+    const [stage, { state, plan }, { mirror, usesMirror }] = [this.#stage, this.#session, this.#tools];
+    if (!usesMirror) return;
+    const [x, y] = stage.toScreen(square(...state.mirror_centres[mirror.centre]));
+    const [left, top, width, height] = stage.toScreen(square(0, 0, plan.side));
+    Object.assign(pen, { strokeStyle: stage.theme.accent, lineWidth: 1 });
+    pen.setLineDash([6, 4]);
+    if (mirror.left_right) pen.stroke(new Path2D(`M${x + 0.5} ${top}v${height}`));
+    if (mirror.top_bottom) pen.stroke(new Path2D(`M${left} ${y + 0.5}h${width}`));
+    pen.setLineDash([]);
+  }
+
+  /** @type {(pen: Pen, preview: Preview) => void} */
+  #drawPreview(pen, { placed, refused, markers, marked }) {
+    const [stage, { plan }] = [this.#stage, this.#session];
+    const [fitting, unfitting] = [plan.piecesOf(placed, 0), plan.piecesOf(refused, 0)];
+    pen.globalAlpha = 0.8;
+    drawPieces(pen, stage, fitting);
+    for (const marker of markers) drawMarker(pen, stage, marker.tile, [plan.kindOf(marker).label]);
+    pen.globalAlpha = 0.4;
+    drawPieces(pen, stage, unfitting);
+    pen.globalAlpha = 1;
+    this.#outline(
+      pen,
+      unfitting.filter(({ item }) => item.side > 1),
+      stage.theme.error,
+    );
+    const { area } = regionOf(stage, marked);
+    for (const fill of [`${stage.theme.error}c0`, hatching(pen, "#ffffff", 4)]) {
+      pen.fillStyle = fill;
+      pen.fill(area);
+    }
+  }
+}

@@ -1,0 +1,125 @@
+// Puts the window together, and opens the file that the address names.
+
+import { post, problemOf } from "./api.js";
+import { byId, chord, fill, h, isTyping } from "./dom.js";
+import { button, iconButton } from "./shell/controls.js";
+import { ask } from "./shell/dialog.js";
+import { acceptDrops, pickFiles, upload } from "./shell/drop.js";
+import { FileList } from "./shell/files.js";
+import { showHelp } from "./shell/help.js";
+import { showEmpty, showProblem, showWaiting } from "./shell/notice.js";
+import { themeButton } from "./shell/theme.js";
+import { complain, toast } from "./shell/toast.js";
+import { Workspace } from "./shell/workspace.js";
+import { Stage } from "./stage/stage.js";
+import { byteSize, count } from "./words.js";
+
+const stage = new Stage(/** @type {HTMLCanvasElement} */ (document.querySelector("canvas")));
+const files = new FileList(open, [
+  iconButton("plus", "New castle", newCastle),
+  iconButton("folder", "Open files", () => pickFiles(openDropped), "Ctrl+O"),
+]);
+/** @type {Workspace | undefined} */
+let workspace;
+
+const pathInAddress = () => new URLSearchParams(location.hash.slice(1)).get("file");
+
+/** @param {string} path */
+async function open(path) {
+  if (path !== pathInAddress())
+    history[workspace ? "pushState" : "replaceState"](null, "", `#${new URLSearchParams({ file: path })}`);
+  workspace?.close();
+  files.setCurrent(path);
+  workspace = new Workspace(path, { stage, files, reopen });
+  await workspace.open();
+}
+
+/** @param {string} path */
+async function reopen(path) {
+  await files.refresh().catch(complain);
+  await open(path);
+}
+
+async function newCastle() {
+  const text = "It starts with its keep. You can save it for the other edition later.";
+  const answer = await ask("New castle", [h("p", {}, text)], ["Classic", "Definitive Edition", "Cancel"]);
+  const edition = { Classic: "classic", "Definitive Edition": "definitive" }[answer];
+  if (edition) await post("castle/new", { edition }).then(({ path }) => reopen(path), complain);
+}
+
+/** @param {import("./shell/drop.js").Dropped[]} dropped */
+async function openDropped(dropped) {
+  if (!dropped.length) return;
+  try {
+    if (dropped.length > 1) toast("note", `Reading ${count(dropped.length, "file")}…`);
+    const folder = await upload(dropped, files.listing?.upload_limit ?? Infinity);
+    const arrived = (await files.refresh()).files.filter((file) => file.path.startsWith(`${folder}/`));
+    const first = arrived.find((file) => file.format !== "worldmap") ?? arrived[0];
+    if (first) await open(first.path);
+    else toast("warning", "None of these is a file that worldkiln opens");
+  } catch (error) {
+    complain(error);
+  }
+}
+
+/** @type {Record<string, () => unknown>} */
+const SHORTCUTS = {
+  "ctrl+k": () => files.focus(),
+  "ctrl+o": () => pickFiles(openDropped),
+  "?": showHelp,
+  x: () => workspace?.setMode(!workspace.showsBytes),
+  "/": () => {
+    const fields = /** @type {NodeListOf<HTMLInputElement>} */ (document.querySelectorAll(".search input"));
+    fields[fields.length - 1].select();
+  },
+};
+
+/** @param {KeyboardEvent} event */
+function handleKey(event) {
+  const keys = chord(event);
+  if (event.defaultPrevented || document.querySelector("dialog")) return;
+  if (isTyping(event) && !["ctrl+k", "ctrl+o", "ctrl+s", "ctrl+shift+s"].includes(keys)) return;
+  const seesPicture = workspace && !workspace.showsBytes;
+  if (Object.hasOwn(SHORTCUTS, keys)) SHORTCUTS[keys]();
+  else if (!(seesPicture && (workspace?.view?.key?.(event) || stage.key(event)))) return;
+  event.preventDefault();
+}
+
+async function start() {
+  showWaiting("Looking for files…");
+  const named = pathInAddress();
+  try {
+    const listing = await files.refresh();
+    const path = listing.files.some((file) => file.path === named) ? named : listing.first;
+    if (workspace) return;
+    if (path) return await open(path);
+    const text = `Drop castles, virtual textures, mini-maps or streaming data here (up to ${byteSize(listing.upload_limit)}), or start a castle.`;
+    showEmpty("This folder holds no file that worldkiln opens", text, [
+      button("New castle", newCastle, "primary"),
+      button("Open files", () => pickFiles(openDropped)),
+    ]);
+  } catch (error) {
+    showProblem(problemOf(error), [button("Try again", start)]);
+  }
+}
+
+fill(byId("left"), files.panel);
+fill(
+  byId("actions"),
+  themeButton(() => stage.restyle()),
+  iconButton("help", "Keys", showHelp, "?"),
+);
+fill(
+  byId("zoom"),
+  iconButton("plus", "Zoom in", () => stage.zoom(1.5), "+"),
+  iconButton("minus", "Zoom out", () => stage.zoom(1 / 1.5), "−"),
+  iconButton("fit", "Fit the window", () => stage.fit(), "0"),
+);
+acceptDrops(openDropped);
+addEventListener("keydown", handleKey);
+addEventListener("beforeunload", (event) => files.hasUnsaved && event.preventDefault());
+addEventListener("popstate", () => {
+  const path = pathInAddress();
+  if (path && path !== workspace?.path) open(path);
+});
+start();

@@ -1,0 +1,38 @@
+// Questions that need an answer before anything else.
+
+import { h } from "../dom.js";
+
+/** @import { Child } from "../dom.js" */
+
+/**
+ * Gives the label of the button that was pressed, or "" for Esc. The first button is the one that Enter presses.
+ * @param {string} title
+ * @param {Child[]} content
+ * @param {string[]} answers
+ * @returns {Promise<string>}
+ */
+export function ask(title, content, answers) {
+  const asksForText = content.some((child) => child instanceof Element && child.querySelector("input"));
+  const buttons = answers.map((value, at) =>
+    h(
+      "button",
+      { class: at ? "button" : "button primary", value, formnovalidate: at > 0, autofocus: !at && !asksForText },
+      value,
+    ),
+  );
+  const form = h(
+    "form",
+    { method: "dialog" },
+    h("h2", {}, title),
+    ...content,
+    h("div", { class: "actions" }, ...buttons),
+  );
+  const dialog = document.body.appendChild(h("dialog", { "aria-label": title }, form));
+  dialog.showModal();
+  return new Promise((resolve) => {
+    dialog.addEventListener("close", () => {
+      dialog.remove();
+      resolve(dialog.returnValue);
+    });
+  });
+}

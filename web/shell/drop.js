@@ -1,0 +1,79 @@
+// Opening files from anywhere, by drag and drop or with the system's picker. They are copied into the server's memory.
+
+import { post, Refusal } from "../api.js";
+import { h } from "../dom.js";
+import { byteSize } from "../words.js";
+
+/** @typedef {{name: string, file: File}} Dropped */
+
+/**
+ * @param {FileSystemEntry} entry
+ * @returns {Promise<Dropped[]>}
+ */
+async function filesUnder(entry) {
+  if (entry.isFile) {
+    const file = await new Promise((resolve, reject) =>
+      /** @type {FileSystemFileEntry} */ (entry).file(resolve, reject),
+    );
+    return [{ name: entry.fullPath.slice(1), file }];
+  }
+  const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
+  const found = [];
+  for (;;) {
+    /** @type {FileSystemEntry[]} */
+    const entries = await new Promise((resolve, reject) => reader.readEntries(resolve, reject));
+    if (!entries.length) return found;
+    for (const inner of entries) found.push(...(await filesUnder(inner)));
+  }
+}
+
+/** @param {Iterable<File>} files */
+const named = (files) => [...files].map((file) => ({ name: file.name, file }));
+
+/** @param {(files: Dropped[]) => void} take */
+export function acceptDrops(take) {
+  /** @param {DragEvent} event */
+  const carriesFiles = (event) => event.dataTransfer?.types.includes("Files");
+  addEventListener("dragover", (event) => {
+    if (!carriesFiles(event)) return;
+    event.preventDefault();
+    document.body.classList.add("dropping");
+  });
+  addEventListener("dragleave", (event) => event.relatedTarget || document.body.classList.remove("dropping"));
+  addEventListener("drop", async (event) => {
+    if (!event.dataTransfer || !carriesFiles(event)) return;
+    event.preventDefault();
+    document.body.classList.remove("dropping");
+    const loose = named(event.dataTransfer.files);
+    const entries = [...event.dataTransfer.items].flatMap((item) => item.webkitGetAsEntry() ?? []);
+    take(entries.some((entry) => entry.isDirectory) ? (await Promise.all(entries.map(filesUnder))).flat() : loose);
+  });
+}
+
+/** @param {(files: Dropped[]) => void} take */
+export function pickFiles(take) {
+  const input = h("input", { type: "file", multiple: true, onchange: () => take(named(input.files ?? [])) });
+  input.click();
+}
+
+/**
+ * Sends files that belong together, and gives the folder under which they are now listed.
+ * @param {Dropped[]} files
+ * @param {number} limit
+ * @returns {Promise<string>}
+ */
+export async function upload(files, limit) {
+  const size = files.reduce((sum, { file }) => sum + file.size, 0);
+  if (size > limit) {
+    const message = `that is ${byteSize(size)}, and the limit for dropped files is ${byteSize(limit)}`;
+    throw new Refusal({
+      code: "over-limit",
+      message,
+      fix: "`worldkiln view FOLDER` opens files of any size where they lie",
+    });
+  }
+  let folder;
+  for (const { name, file } of files)
+    ({ folder } = await post("upload", { name, folder, alone: files.length === 1 }, file));
+  return folder;
+}

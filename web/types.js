@@ -1,0 +1,51 @@
+// The shapes that the shell and the views share.
+
+/** @typedef {{x: number, y: number}} Point */
+/** @typedef {{x: number, y: number, width: number, height: number}} Box */
+
+/** @typedef {{code: string, message: string, details?: string[], fix?: string, field?: string, offset?: number}} Problem */
+
+/**
+ * A finding, with whichever keys give its place.
+ * @typedef {{code: string, severity: "error" | "warning" | "note", message: string, fix?: string} & Record<string, any>} Finding
+ */
+
+/**
+ * @typedef {object} Opened What the server says of a file.
+ * @property {string} path
+ * @property {string} format
+ * @property {boolean} on_disk
+ * @property {boolean} has_folder Whether there is a folder to save in.
+ * @property {{format: string, extension: string}[]} targets
+ */
+
+/**
+ * @typedef {object} View What one format adds to the window.
+ * @property {import("./stage/stage.js").Scene} scene
+ * @property {HTMLElement[]} [options] The bar above the picture.
+ * @property {HTMLElement[]} [overlay] What floats over the picture.
+ * @property {HTMLElement[]} [below] The bar under the picture.
+ * @property {HTMLElement[]} [actions] Buttons for the window's header.
+ * @property {HTMLElement[]} [left] Panels under the files.
+ * @property {HTMLElement[]} [right] Panels above the findings.
+ * @property {(finding: Finding) => (() => void) | undefined} locate How to show a finding's place, if it has one.
+ * @property {() => Record<string, unknown>} [pictureQuery] What an exported picture should show.
+ * @property {(event: KeyboardEvent) => boolean} [key] Says whether it took the key.
+ * @property {() => void} [start] Called once the view is in the window.
+ * @property {string} [thoroughCheck] The label of a slower check, if there is one.
+ * @property {boolean} [foldsAbout] Whether its own panels need the room.
+ * @property {boolean} [isLive] Whether the view reports its own findings as they change.
+ */
+
+/**
+ * @typedef {object} Host What the window offers to a view.
+ * @property {Opened} file
+ * @property {import("./stage/stage.js").Stage} stage
+ * @property {AbortSignal} closed Fires when another file is opened.
+ * @property {(findings: Finding[]) => void} showFindings
+ * @property {(notes: Finding[]) => void} showNotes What the picture in view guesses or leaves out.
+ * @property {(unsaved: boolean) => void} setUnsaved
+ * @property {(path: string) => Promise<void>} reopen Lists the files anew, and opens this one.
+ */
+
+export {};

@@ -1,0 +1,44 @@
+// Numbers and names as people read them.
+
+/** @param {number} number */
+export const grouped = (number) => number.toLocaleString("en-GB");
+
+/** @type {(number: number, noun: string) => string} */
+export const count = (number, noun) => `${grouped(number)} ${noun}${number === 1 ? "" : "s"}`;
+
+/** @param {number} number */
+export const figure = (number) => number.toLocaleString("en-GB", { maximumSignificantDigits: 3 });
+
+/** @param {string} text */
+export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** @type {(number: number, digits?: number) => string} */
+export const hex = (number, digits = 1) => number.toString(16).toUpperCase().padStart(digits, "0");
+
+/** @param {string} path */
+export const nameOf = (path) => path.slice(path.lastIndexOf("/") + 1);
+
+/** @param {string} path */
+export const folderOf = (path) => path.slice(0, Math.max(0, path.lastIndexOf("/")));
+
+/** @param {string} path */
+export const withoutExtension = (path) => path.replace(/(\.aiv)?\.[^./]*$/i, "");
+
+/** @param {number} bytes */
+export function byteSize(bytes) {
+  const power = Math.min(3, Math.floor(Math.log10(Math.max(1, bytes)) / 3));
+  return `${figure(bytes / 1000 ** power)} ${["B", "kB", "MB", "GB"][power]}`;
+}
+
+/**
+ * Whether every word of a search is in the text.
+ * @param {string} text
+ * @param {string} search
+ */
+export function matches(text, search) {
+  const lower = text.toLowerCase();
+  return search
+    .toLowerCase()
+    .split(/\s+/)
+    .every((word) => lower.includes(word));
+}
