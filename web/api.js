@@ -50,23 +50,27 @@ export const post = async (route, query, body = {}) =>
 /** @type {(route: string, query: Record<string, unknown>) => Promise<Blob>} */
 export const getBlob = async (route, query) => (await request(route, query)).blob();
 
-/** @type {(route: string, query: Record<string, unknown>) => Promise<ImageBitmap>} */
-export const getImage = async (route, query) => createImageBitmap(await getBlob(route, query));
+/**
+ * An answer in several parts, each after its length. The first describes the others.
+ * @type {(route: string, query: Record<string, unknown>, body?: unknown) => Promise<[any, ArrayBuffer[]]>}
+ */
+export async function getParts(route, query, body) {
+  const answer = await (await request(route, query, JSON.stringify(body))).arrayBuffer();
+  /** @type {ArrayBuffer[]} */
+  const parts = [];
+  for (let at = 0; at < answer.byteLength; at += 4 + parts[parts.length - 1].byteLength) {
+    parts.push(answer.slice(at + 4, at + 4 + new DataView(answer).getUint32(at, true)));
+  }
+  return [JSON.parse(new TextDecoder().decode(parts[0])), parts.slice(1)];
+}
 
 /**
- * An answer in several parts, each after its length: a description, a picture if there is one, and any other data.
+ * A description, a picture if there is one, and any other data.
  * @type {(route: string, query: Record<string, unknown>) => Promise<{description: any, image?: ImageBitmap, data: ArrayBuffer}>}
  */
 export async function getIllustrated(route, query) {
-  const body = await (await request(route, query)).arrayBuffer();
-  /** @type {ArrayBuffer[]} */
-  const parts = [];
-  for (let at = 0; at < body.byteLength; at += 4 + parts[parts.length - 1].byteLength) {
-    parts.push(body.slice(at + 4, at + 4 + new DataView(body).getUint32(at, true)));
-  }
-  const [description, png, data] = parts;
-  const image = png.byteLength ? await createImageBitmap(new Blob([png])) : undefined;
-  return { description: JSON.parse(new TextDecoder().decode(description)), image, data };
+  const [description, [png, data]] = await getParts(route, query);
+  return { description, data, image: png.byteLength ? await createImageBitmap(new Blob([png])) : undefined };
 }
 
 /**

@@ -32,6 +32,7 @@
  * @property {() => Record<string, unknown>} [pictureQuery] What an exported picture should show.
  * @property {(event: KeyboardEvent) => boolean} [key] Says whether it took the key.
  * @property {() => void} [start] Called once the view is in the window.
+ * @property {Promise<unknown>} [drawn] The check waits for this, so as not to hold up the first picture.
  * @property {string} [thoroughCheck] The label of a slower check, if there is one.
  * @property {boolean} [foldsAbout] Whether its own panels need the room.
  * @property {boolean} [isLive] Whether the view reports its own findings as they change.

@@ -1,13 +1,11 @@
 // Numbers and names as people read them.
 
-/** @param {number} number */
-export const grouped = (number) => number.toLocaleString("en-GB");
+export const grouped = new Intl.NumberFormat("en-GB").format;
 
 /** @type {(number: number, noun: string) => string} */
 export const count = (number, noun) => `${grouped(number)} ${noun}${number === 1 ? "" : "s"}`;
 
-/** @param {number} number */
-export const figure = (number) => number.toLocaleString("en-GB", { maximumSignificantDigits: 3 });
+export const figure = new Intl.NumberFormat("en-GB", { maximumSignificantDigits: 3 }).format;
 
 /** @param {string} text */
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);

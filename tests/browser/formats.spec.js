@@ -62,7 +62,9 @@ test("a texture fetches the tiles in view, finds assets, and marks what is missi
   for (let closer = 0; closer < 4; closer++) await page.getByLabel("Zoom in").click();
   await expect(page.locator("#hint")).toContainText("Drag to pan");
   const asked = [];
-  page.on("request", (request) => request.url().includes("channels=a") && asked.push(request.url()));
+  page.on("request", (request) =>
+    asked.push(...(request.postDataJSON() ?? []).filter((tile) => tile.channels === "a")),
+  );
   await redraws(page, () =>
     page
       .getByRole("button", { name: "A", exact: true })

@@ -6,6 +6,7 @@ import { findChromium } from "./chromium.js";
 import { choose, hover, startViewer } from "./driving.js";
 
 const [what, path, rounds] = process.argv.slice(2);
+const PANS = ["ArrowLeft", "Shift+ArrowDown", "Shift+ArrowRight", "Shift+ArrowUp"];
 
 /** Milliseconds from letting go of the button until the frame with the edit and its findings has been drawn. */
 async function castle(page) {
@@ -37,10 +38,10 @@ async function texture(page, started, server) {
   const whole = Date.now() - started;
   const first = (await page.evaluate(() => window.firstTile)) - started;
   let tiles = 0;
-  page.on("response", () => tiles++);
+  page.on("request", (request) => (tiles += request.postDataJSON()?.length ?? 0));
   await page.locator("canvas").focus();
   for (let round = 0; round < Number(rounds); round++) {
-    await page.keyboard.press(round % 3 === 0 && round < 39 ? "+" : ["Shift+ArrowRight", "Shift+ArrowDown"][round % 2]);
+    await page.keyboard.press(round < 26 && round % 2 === 0 ? "+" : PANS[(round >> 4) % 4]);
     await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(resolve)));
     await settled();
   }

@@ -2,7 +2,8 @@
 
 import { square } from "../stage/boxes.js";
 import { hatching } from "../stage/marks.js";
-import { drawMarker, drawPieces, regionOf } from "./shapes.js";
+import { fillAll, regionOf } from "./region.js";
+import { drawMarker, drawPieces } from "./shapes.js";
 
 /** @import { Stage } from "../stage/stage.js" */
 /** @import { Piece } from "./plan.js" */
@@ -37,7 +38,7 @@ export class CastlePicture {
     const from = [plan, step, stage.theme, stage.centre, stage.scale, pen.canvas.width, pen.canvas.height];
     if (from.some((part, at) => part !== this.#keptFrom[at])) this.#drawPlan(pen.canvas);
     this.#keptFrom = from;
-    pen.drawImage(this.#kept, 0, 0, this.#kept.width / devicePixelRatio, this.#kept.height / devicePixelRatio);
+    pen.drawImage(this.#kept, 0, 0, this.#kept.width / stage.density, this.#kept.height / stage.density);
 
     if (step < state.steps.length)
       this.#outline(
@@ -69,8 +70,9 @@ export class CastlePicture {
   /** @param {{width: number, height: number}} size */
   #drawPlan({ width, height }) {
     const [stage, { plan, step }] = [this.#stage, this.#session];
-    const pen = /** @type {Pen} */ (Object.assign(this.#kept, { width, height }).getContext("2d"));
-    pen.scale(devicePixelRatio, devicePixelRatio);
+    if (this.#kept.width !== width || this.#kept.height !== height) Object.assign(this.#kept, { width, height });
+    const pen = /** @type {Pen} */ (this.#kept.getContext("2d", { alpha: false }));
+    pen.setTransform(stage.density, 0, 0, stage.density, 0, 0);
     this.#drawGround(pen);
     pen.globalAlpha = 0.17;
     drawPieces(
@@ -96,8 +98,8 @@ export class CastlePicture {
   #drawGround(pen) {
     const [stage, { side }] = [this.#stage, this.#session.plan];
     const [left, top, width, height] = stage.toScreen(square(0, 0, side));
-    pen.fillStyle = stage.theme.field;
-    pen.fillRect(left, top, width, height);
+    fillAll(pen, stage.theme.ground, [[0, 0, stage.width + 1, stage.height + 1]]);
+    fillAll(pen, stage.theme.field, [[left, top, width, height]]);
     Object.assign(pen, { font: `10px ${stage.theme.font}`, textAlign: "center", textBaseline: "middle" });
     for (let line = 0; line <= side; line++) {
       const [x, y] = stage.toScreen(square(line, line));
@@ -122,11 +124,14 @@ export class CastlePicture {
     );
     const frames = new Path2D();
     for (const { item, box } of pieces) if (item.side > 1) frames.rect(...this.#stage.toScreen(box));
-    Object.assign(pen, { fillStyle: `${colour}48`, strokeStyle: colour, lineWidth: 1 });
-    pen.fill(area);
-    pen.stroke(edges);
+    fillAll(
+      pen,
+      colour,
+      edges.map(([x, y, width, height]) => [x - 0.5, y - 0.5, width + 1, height + 1]),
+    );
+    fillAll(pen, `${colour}48`, area);
+    Object.assign(pen, { strokeStyle: colour, lineWidth: 2 });
     pen.fill(frames);
-    pen.lineWidth = 2;
     pen.stroke(frames);
   }
 
@@ -159,9 +164,7 @@ export class CastlePicture {
       stage.theme.error,
     );
     const { area } = regionOf(stage, marked);
-    for (const fill of [`${stage.theme.error}c0`, hatching(pen, "#ffffff", 4)]) {
-      pen.fillStyle = fill;
-      pen.fill(area);
-    }
+    fillAll(pen, `${stage.theme.error}c0`, area);
+    fillAll(pen, hatching(pen, "#ffffff", 4), area);
   }
 }

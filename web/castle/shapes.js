@@ -3,6 +3,7 @@
 import { contains, square } from "../stage/boxes.js";
 import { hatching } from "../stage/marks.js";
 import { capital } from "../words.js";
+import { fillAll, regionOf } from "./region.js";
 
 /** @import { Box } from "../types.js" */
 /** @import { Stage } from "../stage/stage.js" */
@@ -29,32 +30,6 @@ export function inkOn(colour) {
  */
 export const signOf = ({ kind, name, side, is_painted }) =>
   kind === "stairs" ? name.slice(-1) : side === 1 && !is_painted ? "×" : "";
-
-/**
- * Single tiles joined into runs along their rows, and the edges around them all.
- * @param {Stage} stage
- * @param {Tile[]} tiles
- */
-export function regionOf(stage, tiles) {
-  const present = new Set(tiles.map(([x, y]) => y * 1024 + x));
-  /** @type {(x: number, y: number) => boolean} */
-  const has = (x, y) => present.has(y * 1024 + x);
-  const [area, edges] = [new Path2D(), new Path2D()];
-  for (const [x, y] of tiles) {
-    const sides = [!has(x, y - 1), !has(x + 1, y), !has(x, y + 1), !has(x - 1, y)];
-    if (!sides.includes(true)) continue;
-    const [left, top, width, height] = stage.toScreen(square(x, y));
-    if (sides[0]) edges.rect(left, top, width, 1);
-    if (sides[1]) edges.rect(left + width - 1, top, 1, height);
-    if (sides[2]) edges.rect(left, top + height - 1, width, 1);
-    if (sides[3]) edges.rect(left, top, 1, height);
-    if (!sides[3]) continue;
-    let length = 1;
-    while (has(x + length, y)) length++;
-    area.rect(...stage.toScreen({ x, y, width: length, height: 1 }));
-  }
-  return { area, edges };
-}
 
 /** @type {(pen: Pen, stage: Stage, pieces: Piece[], markers?: Marker[]) => void} */
 export function drawPieces(pen, stage, pieces, markers = []) {
@@ -92,36 +67,27 @@ function drawYard(pen, stage, yard, { colour }) {
 function drawSingles(pen, stage, item, tiles) {
   const { area, edges } = regionOf(stage, tiles);
   const ink = inkOn(item.colour);
-  pen.fillStyle = item.colour;
-  pen.fill(area);
-  if (item.is_painted && item.kind !== "wall" && item.kind !== "moat") {
-    pen.fillStyle = hatching(pen, `${ink}70`, 4);
-    pen.fill(area);
-  }
-  pen.fillStyle = stage.theme.isDark && ink !== DARK ? "#ffffff24" : "#00000030";
-  pen.fill(edges);
-  const marks = new Path2D();
+  fillAll(pen, item.colour, area);
+  if (item.is_painted && item.kind !== "wall" && item.kind !== "moat") fillAll(pen, hatching(pen, `${ink}70`, 4), area);
+  fillAll(pen, stage.theme.isDark && ink !== DARK ? "#ffffff24" : "#00000030", edges);
+
+  /** @type {(on: Tile[], width: number, height: number) => void} */
+  const mark = (on, width, height) => {
+    const places = on.map(([x, y]) =>
+      stage.toScreen({ x: x + (1 - width) / 2, y: y + (1 - height) / 2, width, height }),
+    );
+    fillAll(pen, `${ink}70`, places);
+  };
+  const everyOther = () => tiles.filter((tile) => (tile[0] + tile[1]) % 2 === 0);
   const isClose = stage.scale >= 11;
-  Object.assign(pen, {
-    fillStyle: ink,
-    font: `600 ${Math.min(14, stage.scale * 0.7)}px ${stage.theme.font}`,
-    textAlign: "center",
-    textBaseline: "middle",
-  });
-  for (const [x, y] of tiles) {
-    /** @type {(left: number, top: number, width: number, height: number) => void} */
-    const mark = (left, top, width, height) =>
-      marks.rect(...stage.toScreen({ x: x + left, y: y + top, width, height }));
-    if (item.id.endsWith("crenel") && (x + y) % 2 === 0) mark(0.25, 0.25, 0.5, 0.5);
-    else if (item.kind === "moat" && isClose && (x + y) % 2 === 0) mark(0.25, 0.46, 0.5, 0.09);
-    else if (!item.is_painted) {
-      const [left, top, width, height] = stage.toScreen(square(x, y));
-      if (isClose) pen.fillText(signOf(item), left + width / 2, top + height / 2 + 1);
-      else mark(0.2, 0.4, 0.6, 0.2);
-    }
+  if (item.id.endsWith("crenel")) mark(everyOther(), 0.5, 0.5);
+  else if (item.kind === "moat" && isClose) mark(everyOther(), 0.5, 0.09);
+  else if (!item.is_painted && !isClose) mark(tiles, 0.6, 0.2);
+  else if (!item.is_painted) {
+    const font = `600 ${Math.min(14, stage.scale * 0.7)}px ${stage.theme.font}`;
+    Object.assign(pen, { fillStyle: ink, font, textAlign: "center", textBaseline: "middle" });
+    for (const [x, y] of tiles) pen.fillText(signOf(item), stage.screenX(x + 0.5), stage.screenY(y + 0.5) + 1);
   }
-  pen.fillStyle = `${ink}70`;
-  pen.fill(marks);
 }
 
 /**

@@ -40,7 +40,8 @@ export class Tools {
   /** @type {{selection: Selection, revision: number} | undefined} */
   #copied;
   #isPasting = false;
-  #wantsPreview = false;
+  /** The revision and the edit that were last asked about. */
+  #question = "";
   /** @type {(() => void)[]} */
   #listeners = [];
   #stage;
@@ -54,7 +55,11 @@ export class Tools {
     this.#stage = stage;
     this.#session = session;
     this.chosen = session.catalogue.items[0];
-    session.on(["castle"], () => this.#gesture || this.#show(this.#hoverEdit()));
+    session.on(["castle"], () => {
+      if (this.#gesture) return;
+      this.preview = undefined;
+      this.#show(this.#hoverEdit());
+    });
   }
 
   /** @param {() => void} listener Called when the tool or its settings change. */
@@ -294,14 +299,16 @@ export class Tools {
 
   /** @param {Edit | undefined} edit */
   #show(edit) {
-    this.#wantsPreview = edit !== undefined;
+    const question = edit ? JSON.stringify([this.#session.state.revision, edit]) : "";
+    if (question === this.#question) return this.#stage.redraw();
+    this.#question = question;
     if (edit) this.#ask(edit);
     else this.#setPreview(undefined);
   }
 
   #ask = newestOnly(async (/** @type {Edit} */ edit) => {
     const preview = await this.#session.preview(edit);
-    if (this.#wantsPreview) this.#setPreview(preview);
+    if (this.#question) this.#setPreview(preview);
   });
 
   /** @param {Preview | undefined} preview */

@@ -10,6 +10,7 @@ export function showStatus(place = "", detail = "") {
 
 /** Says what can be done now, or with `isRefusal` why something cannot. */
 export function showHint(text = "", isRefusal = false) {
+  if (byId("hint").textContent === text) return;
   byId("hint").className = isRefusal ? "refusal" : "";
   byId("hint").textContent = text;
 }

@@ -163,7 +163,8 @@ export class Workspace {
     this.#stage.show(view.scene);
     view.start?.();
     if (view.isLive) return;
-    about.refresh();
+    findings.show();
+
     /** @param {boolean} thorough */
     const check = (thorough) => {
       findings.show();
@@ -171,7 +172,7 @@ export class Workspace {
         findings.show([{ ...problemOf(error), severity: "error" }]),
       );
     };
-    check(false);
+    Promise.resolve(view.drawn).then(() => (about.refresh(), check(false)));
     if (!view.thoroughCheck) return;
     /** @type {HTMLElement} */
     const offer = h(

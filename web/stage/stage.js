@@ -12,7 +12,6 @@ import { readTheme } from "../shell/theme.js";
  * @typedef {object} Scene Points are in the scene's own units, with y downward.
  * @property {Box} bounds What "fit" shows.
  * @property {number} closest The largest scale, in pixels a unit.
- * @property {number} [farthest] The smallest, if there is more to see than the bounds.
  * @property {(pen: CanvasRenderingContext2D) => void} draw The pen works in screen pixels.
  * @property {(point: Point) => [place: string, detail: string]} describe
  * @property {(point: Point | undefined) => void} [hover]
@@ -31,6 +30,8 @@ export class Stage {
   scale = 1;
   width = 1;
   height = 1;
+  /** Device pixels to a screen pixel. Asking the window for it is slow. */
+  density = 1;
   theme = readTheme();
   /** @type {Scene | undefined} */
   #scene;
@@ -145,16 +146,18 @@ export class Stage {
    * @returns {[x: number, y: number, width: number, height: number]}
    */
   toScreen({ x, y, width, height }) {
-    /** @type {(at: number, centre: number, size: number) => number} */
-    const snap = (at, centre, size) =>
-      Math.round(((at - centre) * this.scale + size / 2) * devicePixelRatio) / devicePixelRatio;
-    const [left, top] = [snap(x, this.centre.x, this.width), snap(y, this.centre.y, this.height)];
-    return [
-      left,
-      top,
-      snap(x + width, this.centre.x, this.width) - left,
-      snap(y + height, this.centre.y, this.height) - top,
-    ];
+    const [left, top] = [this.screenX(x), this.screenY(y)];
+    return [left, top, this.screenX(x + width) - left, this.screenY(y + height) - top];
+  }
+
+  /** @param {number} x */
+  screenX(x) {
+    return Math.round(((x - this.centre.x) * this.scale + this.width / 2) * this.density) / this.density;
+  }
+
+  /** @param {number} y */
+  screenY(y) {
+    return Math.round(((y - this.centre.y) * this.scale + this.height / 2) * this.density) / this.density;
   }
 
   /** @returns {Box} */
@@ -189,12 +192,15 @@ export class Stage {
   /** @param {number} scale */
   #allowed(scale) {
     if (!this.#scene) return scale;
-    const { bounds, closest, farthest = Infinity } = this.#scene;
-    return Math.min(closest, Math.max(scale, Math.min(farthest, this.#scaleToFit(bounds) / 2)));
+    const { bounds, closest } = this.#scene;
+    return Math.min(closest, Math.max(scale, this.#scaleToFit(bounds) / 2));
   }
 
   /** @type {(centre: Point, scale: number) => void} */
   #look(centre, scale) {
+    // The middle stays over the picture, so that it cannot be lost from view.
+    const { x, y, width, height } = this.#scene?.bounds ?? { ...centre, width: 0, height: 0 };
+    centre = { x: Math.max(x, Math.min(x + width, centre.x)), y: Math.max(y, Math.min(y + height, centre.y)) };
     [this.centre, this.scale, this.#isFitted] = [centre, this.#allowed(scale), false];
     this.canvas.dataset.camera = `${centre.x} ${centre.y} ${this.scale}`;
     this.redraw();
@@ -210,11 +216,12 @@ export class Stage {
   #draw() {
     cancelAnimationFrame(this.#frame);
     this.#frame = 0;
-    const [width, height] = [this.width, this.height].map((size) => Math.round(size * devicePixelRatio));
+    this.density = devicePixelRatio;
+    const [width, height] = [this.width, this.height].map((size) => Math.round(size * this.density));
     if (this.canvas.width !== width || this.canvas.height !== height) Object.assign(this.canvas, { width, height });
     const pen = /** @type {CanvasRenderingContext2D} */ (this.canvas.getContext("2d", { alpha: false }));
     pen.save();
-    pen.scale(devicePixelRatio, devicePixelRatio);
+    pen.scale(this.density, this.density);
     pen.fillStyle = this.theme.ground;
     pen.fillRect(0, 0, this.width, this.height);
     this.#scene?.draw(pen);

@@ -1,107 +1,94 @@
-// Pictures that are fetched as they come into view, and dropped when memory is needed.
+// Tiles that are fetched as they come into view, and dropped when memory is needed.
 
-import { getImage, problemOf } from "../api.js";
+import { getParts } from "../api.js";
+import { complain } from "../shell/toast.js";
 
-/** @import { Problem } from "../types.js" */
+/** @typedef {{level: number, x: number, y: number, layer: number, channels: string}} TileAt */
+/** @typedef {{state: "whole" | "empty" | "missing" | "damaged", side?: number, reason?: string, image?: ImageBitmap}} Loaded */
 
-/** @typedef {{image?: ImageBitmap, problem?: Problem}} Loaded */
+/** About 60 MB of pixels. */
+const MOST_KEPT = 1000;
+const TILES_A_REQUEST = 24;
+const REQUESTS_AT_ONCE = 2;
 
-const MOST_PIXELS = 16 << 20;
-const AT_ONCE = 4;
+/** @param {TileAt} at */
+const keyOf = ({ level, x, y, layer, channels }) => `${level} ${x} ${y} ${layer} ${channels}`;
 
 export class TileCache {
-  /** @type {Map<string, Loaded>} The least recently drawn comes first. */
-  #loaded = new Map();
-  /** @type {Map<string, Record<string, unknown>>} */
-  #wanted = new Map();
-  /** @type {Set<string>} */
-  #loading = new Set();
-  /** @type {Set<string>} */
-  #inView = new Set();
-  #pixels = 0;
-  #route;
+  /** @type {Map<string, Loaded | undefined>} The least recently wanted comes first. Those on their way are undefined. */
+  #tiles = new Map();
+  /** @type {TileAt[]} */
+  #queue = [];
+  #requests = 0;
+  #file;
   #arrived;
 
   /**
-   * @param {string} route
+   * @param {string} file
    * @param {() => void} arrived
    * @param {AbortSignal} closed
    */
-  constructor(route, arrived, closed) {
-    this.#route = route;
+  constructor(file, arrived, closed) {
+    this.#file = file;
     this.#arrived = arrived;
     closed.addEventListener("abort", () => {
-      this.startFrame();
+      this.want([]);
       this.#shrinkTo(0);
     });
   }
 
-  /** Forgets what earlier frames asked for, so that nothing is fetched for a place that has been left. */
-  startFrame() {
-    this.#wanted.clear();
-    this.#inView.clear();
-  }
-
   get isBusy() {
-    return this.#loading.size > 0;
+    return this.#requests > 0;
+  }
+
+  /** @param {TileAt} at */
+  get(at) {
+    return this.#tiles.get(keyOf(at));
   }
 
   /**
-   * The tile, if it is here.
-   * @param {Record<string, unknown>} query
+   * Fetches those of these tiles that are not here, in this order, and none that were wanted before.
+   * @param {TileAt[]} inView
    */
-  peek(query) {
-    return this.#loaded.get(JSON.stringify(query));
-  }
-
-  /**
-   * The tile, which is fetched if it is not here.
-   * @param {Record<string, unknown>} query
-   */
-  want(query) {
-    const key = JSON.stringify(query);
-    const tile = this.#loaded.get(key);
-    this.#inView.add(key);
-    if (tile) {
-      this.#loaded.delete(key);
-      this.#loaded.set(key, tile);
-    } else if (!this.#loading.has(key)) {
-      this.#wanted.set(key, query);
-      this.#fetchNext();
+  want(inView) {
+    for (const key of inView.map(keyOf)) {
+      const tile = this.#tiles.get(key);
+      if (tile && this.#tiles.delete(key)) this.#tiles.set(key, tile);
     }
-    return tile;
+    this.#shrinkTo(MOST_KEPT);
+    this.#queue = inView.filter((at) => !this.#tiles.has(keyOf(at)));
+    while (this.#queue.length && this.#requests < REQUESTS_AT_ONCE) this.#drain();
   }
 
-  async #fetchNext() {
-    const [next] = this.#wanted;
-    if (!next || this.#loading.size >= AT_ONCE) return;
-    const [key, query] = next;
-    this.#wanted.delete(key);
-    this.#loading.add(key);
-    /** @type {Loaded} */
-    const tile = await getImage(this.#route, query).then(
-      (image) => ({ image }),
-      (error) => ({ problem: problemOf(error) }),
-    );
-    this.#loading.delete(key);
-    this.#loaded.set(key, tile);
-    this.#pixels += pixelsOf(tile);
-    this.#shrinkTo(MOST_PIXELS);
-    this.#arrived();
-    this.#fetchNext();
+  async #drain() {
+    this.#requests++;
+    let batch;
+    while ((batch = this.#queue.splice(0, TILES_A_REQUEST)).length) {
+      batch.forEach((at) => this.#tiles.set(keyOf(at), undefined));
+      // After a failure these tiles stay blank until the file is opened again, so that nothing retries without end.
+      await this.#fetch(batch).catch(complain);
+      this.#arrived();
+    }
+    this.#requests--;
   }
 
-  /** @param {number} pixels */
-  #shrinkTo(pixels) {
-    for (const [key, tile] of this.#loaded) {
-      if (this.#pixels <= pixels) return;
-      if (this.#inView.has(key)) continue;
-      this.#pixels -= pixelsOf(tile);
-      tile.image?.close();
-      this.#loaded.delete(key);
+  /** @param {TileAt[]} batch */
+  async #fetch(batch) {
+    /** @type {[Loaded[], ArrayBuffer[]]} */
+    const [tiles, pixels] = await getParts("vtex/tiles", { file: this.#file }, batch);
+    const keep = tiles.map(async (tile, at) => {
+      if (tile.side) tile.image = await createImageBitmap(new ImageData(new Uint8ClampedArray(pixels[at]), tile.side));
+      this.#tiles.set(keyOf(batch[at]), tile);
+    });
+    await Promise.all(keep);
+  }
+
+  /** @param {number} size */
+  #shrinkTo(size) {
+    for (const [key, tile] of this.#tiles) {
+      if (this.#tiles.size <= size) return;
+      tile?.image?.close();
+      if (tile) this.#tiles.delete(key);
     }
   }
 }
-
-/** @param {Loaded} tile */
-const pixelsOf = ({ image }) => (image ? image.width * image.height : 0);

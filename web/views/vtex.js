@@ -30,6 +30,8 @@ export async function openVtex(host) {
 
 class VtexView {
   thoroughCheck = "Unpack and verify every tile";
+  #firstPicture = Promise.withResolvers();
+  drawn = this.#firstPicture.promise;
   #layer = 0;
   #channels = "rgb";
   #wantedLevel = AUTOMATIC;
@@ -53,13 +55,13 @@ class VtexView {
     const { stage } = host;
     this.#host = host;
     this.#atlas = atlas;
-    this.#tiles = new TileCache("vtex/tile", () => stage.redraw(), host.closed);
+    this.#tiles = new TileCache(host.file.path, () => stage.redraw(), host.closed);
     const whole = square(0, 0, Math.max(1, atlas.side));
     /** @type {View["scene"]} */
     this.scene = {
       bounds: atlas.places_fit && atlas.images.length ? around(atlas.images) : whole,
       closest: atlas.texels * 24,
-      farthest: 400 / whole.width,
+
       draw: (pen) => this.#draw(pen),
       describe: (point) => this.#describe(point),
       click: (point) => this.#select(this.#imageAt(point)),
@@ -163,23 +165,23 @@ class VtexView {
   get #level() {
     if (this.#wantedLevel !== AUTOMATIC && !this.#isTooFar(this.#wantedLevel)) return this.#wantedLevel;
     const { levels, texels } = this.#atlas;
-    const ideal = Math.log2(texels / (this.#host.stage.scale * devicePixelRatio)) - 0.2;
+    const ideal = Math.log2(texels / (this.#host.stage.scale * this.#host.stage.density)) - 0.2;
     const candidates = [...levels.keys()].filter(
       (level) => (levels[level] || !levels.includes(true)) && !this.#isTooFar(level),
     );
     return candidates.sort((a, b) => Math.abs(a - ideal) - Math.abs(b - ideal)).at(0);
   }
 
-  /** @type {(level: number, x: number, y: number) => Record<string, unknown>} */
-  #query(level, x, y) {
-    return { file: this.#host.file.path, level, x, y, layer: this.#layer, channels: this.#channels };
+  /** @type {(level: number, x: number, y: number) => import("../stage/tiles.js").TileAt} */
+  #tileAt(level, x, y) {
+    return { level, x, y, layer: this.#layer, channels: this.#channels };
   }
 
   /** @param {CanvasRenderingContext2D} pen */
   #draw(pen) {
     const { stage } = this.#host;
     const level = this.#level;
-    this.#tiles.startFrame();
+
     pen.fillStyle = stage.theme.field;
     pen.fillRect(...stage.toScreen(this.scene.bounds));
     pen.save();
@@ -197,30 +199,36 @@ class VtexView {
     }
     if (this.#selected) outline(pen, stage.toScreen(this.#selected), true);
     this.#showLegend(level, problems);
+    if (!this.#tiles.isBusy) this.#firstPicture.resolve(undefined);
     showHint(this.#tiles.isBusy ? "Decoding tiles…" : "Drag to pan, scroll to zoom, click an image to find its assets");
   }
 
   /**
-   * Gives the codes of the tiles that have no pixels.
+   * Gives the states of the tiles that it marked.
    * @type {(pen: CanvasRenderingContext2D, level: number) => Set<string>}
    */
   #drawLevel(pen, level) {
     const { stage } = this.#host;
     const [left, right, top, bottom] = this.#span(level);
+    const inView = [];
     const problems = new Set();
     pen.imageSmoothingEnabled = stage.scale * 2 ** level < this.#atlas.texels * 3;
     for (let y = top; y < bottom; y++) {
       for (let x = left; x < right; x++) {
         const place = stage.toScreen(square(x << level, y << level, 1 << level));
-        const { image, problem } = this.#tiles.want(this.#query(level, x, y)) ?? {};
+        const { image, state } = this.#tiles.get(this.#tileAt(level, x, y)) ?? {};
+        inView.push(this.#tileAt(level, x, y));
         if (image) pen.drawImage(image, ...place);
-        if (image || problem?.code === "tile-empty") continue;
+        if (image || state === "empty") continue;
         this.#drawStandIn(pen, level, x, y, place);
-        if (!problem) continue;
-        problems.add(problem.code === "tile-missing" ? "missing" : "damaged");
-        (problem.code === "tile-missing" ? markMissing : markDamaged)(pen, stage, place);
+        if (!state) continue;
+        problems.add(state);
+        (state === "missing" ? markMissing : markDamaged)(pen, stage, place);
       }
     }
+    /** @param {Point} tile */
+    const fromMiddle = ({ x, y }) => Math.hypot(2 * x + 1 - left - right, 2 * y + 1 - top - bottom);
+    this.#tiles.want(inView.sort((a, b) => fromMiddle(a) - fromMiddle(b)));
     return problems;
   }
 
@@ -230,7 +238,7 @@ class VtexView {
    */
   #drawStandIn(pen, level, x, y, place) {
     for (let up = 1; level + up < this.#atlas.levels.length; up++) {
-      const image = this.#tiles.peek(this.#query(level + up, x >> up, y >> up))?.image;
+      const image = this.#tiles.get(this.#tileAt(level + up, x >> up, y >> up))?.image;
       if (!image) continue;
       const part = image.width / 2 ** up;
       return pen.drawImage(image, (x % 2 ** up) * part, (y % 2 ** up) * part, part, part, ...place);
@@ -266,7 +274,7 @@ class VtexView {
     const parts = [
       `level ${level}, tile ${x}, ${y}`,
       image && `image ${image.number}, asset ${image.assets[this.#layer] ?? "none"}`,
-      this.#tiles.peek(this.#query(level, x, y))?.problem?.message,
+      this.#tiles.get(this.#tileAt(level, x, y))?.reason,
     ];
     return [`x ${texel[0]}  y ${texel[1]}`, parts.filter(Boolean).join(" · ")];
   }

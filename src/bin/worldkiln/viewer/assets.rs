@@ -20,6 +20,7 @@ const FILES: &[(&str, &str)] = embed![
     "castle/palette.js",
     "castle/picture.js",
     "castle/plan.js",
+    "castle/region.js",
     "castle/saving.js",
     "castle/session.js",
     "castle/shapes.js",

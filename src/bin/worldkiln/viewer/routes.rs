@@ -44,7 +44,7 @@ pub fn router(server: Arc<Server>, guard: Guard) -> Router {
         .route("/api/castle/discard", post(castle::discard))
         .route("/api/castle/save", post(saving::save))
         .route("/api/vtex", get(vtex::atlas))
-        .route("/api/vtex/tile", get(vtex::tile))
+        .route("/api/vtex/tiles", post(vtex::tiles))
         .route("/api/vtex/asset", get(vtex::asset))
         .route("/api/minimap", get(minimap::mosaic))
         .route("/api/stbsp", get(stbsp::level))

@@ -2,7 +2,7 @@
 
 use axum::Json;
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 use worldkiln::Document;
 use worldkiln::firefall::vtex::{LAYERS, LEVELS, Region, Selection, TextureSet, TileView};
 use worldkiln::picture::Image;
@@ -11,6 +11,8 @@ use super::Server;
 use super::loaded::Loaded;
 use super::reply::{Answer, Binary, Refusal};
 use super::routes::Named;
+
+const MOST_TILES: usize = 64;
 
 fn texture_set<'a>(server: &Server, loaded: &'a Loaded) -> Answer<&'a TextureSet> {
     let Document::VtexIndex(index) = loaded.document()? else { return Err(loaded.wrong_format()) };
@@ -35,10 +37,9 @@ pub fn atlas(server: &Server, Named { file }: Named) -> Answer {
     })))
 }
 
-#[derive(Deserialize, Clone, Copy, Default)]
+#[derive(Deserialize, Clone, Copy)]
 #[serde(rename_all = "lowercase")]
 enum Channels {
-    #[default]
     Rgb,
     Rgba,
     R,
@@ -48,9 +49,9 @@ enum Channels {
 }
 
 impl Channels {
-    fn of(self, image: &Image) -> worldkiln::Result<Image> {
+    fn of(self, image: &Image) -> Vec<u8> {
         let grey = |value| [value, value, value, 255];
-        let pixels = image.rgba().as_chunks().0.iter().flat_map(|&[red, green, blue, alpha]| match self {
+        let pixels = image.rgba().as_chunks().0.iter().map(|&[red, green, blue, alpha]| match self {
             Self::Rgb => [red, green, blue, 255],
             Self::Rgba => [red, green, blue, alpha],
             Self::R => grey(red),
@@ -58,29 +59,36 @@ impl Channels {
             Self::B => grey(blue),
             Self::A => grey(alpha),
         });
-        Image::from_rgba(image.width(), image.height(), pixels.collect())
+        pixels.collect::<Vec<_>>().into_flattened()
     }
 }
 
 #[derive(Deserialize)]
 pub struct TileAt {
-    file: String,
     level: usize,
     x: u32,
     y: u32,
     layer: usize,
-    #[serde(default)]
     channels: Channels,
 }
 
-pub fn tile(server: &Server, at: TileAt) -> Answer<Binary> {
-    let loaded = server.load(&at.file)?;
-    match texture_set(server, &loaded)?.tile_view(at.level, at.x, at.y, at.layer)? {
-        TileView::Pixels(image) => Ok(Binary(at.channels.of(&image)?.to_png()?)),
-        TileView::Missing => Err(Refusal::ordinary("tile-missing", "its level's file is not beside the index")),
-        TileView::Damaged(fault) => Err(Refusal::ordinary("tile-damaged", fault.to_string())),
-        _ => Err(Refusal::ordinary("tile-empty", "the index lists no tile here")),
+/// Several tiles at a time and as plain RGBA, since a request and a PNG each cost more than decoding a tile does.
+pub fn tiles(server: &Server, Named { file }: Named, wanted: Vec<TileAt>) -> Answer<Binary> {
+    if wanted.len() > MOST_TILES {
+        return Err(Refusal::bad_request(format!("at most {MOST_TILES} tiles come at a time")));
     }
+    let loaded = server.load(&file)?;
+    let set = texture_set(server, &loaded)?;
+    let gap = |state, reason: &str| (json!({ "state": state, "reason": reason }), Vec::new());
+    let decode = |at: &TileAt| match set.tile_view(at.level, at.x, at.y, at.layer) {
+        Ok(TileView::Pixels(image)) => (json!({ "state": "whole", "side": image.width() }), at.channels.of(&image)),
+        Ok(TileView::Missing) => gap("missing", "its level's file is not beside the index"),
+        Ok(TileView::Damaged(fault)) => gap("damaged", &fault.to_string()),
+        Ok(_) => gap("empty", "the index lists no tile here"),
+        Err(error) => gap("damaged", error.message()),
+    };
+    let (states, pixels): (Vec<Value>, Vec<Vec<u8>>) = wanted.iter().map(decode).unzip();
+    Ok(Binary::of_parts(&states.into(), &pixels.iter().map(Vec::as_slice).collect::<Vec<_>>()))
 }
 
 #[derive(Deserialize)]
