@@ -7,6 +7,7 @@ use worldkiln::stronghold::Loss;
 use worldkiln::{Context, Document, Folder, Inspection, MemoryFolder, Options, Result};
 
 use super::reply::{Answer, Refusal};
+use super::shelf::Stored;
 use super::{Server, locked};
 
 /// Enough for two tabs to take turns without reading their files again.
@@ -23,7 +24,7 @@ pub struct Loaded {
 }
 
 impl Loaded {
-    fn new(path: &str, bytes: Arc<Vec<u8>>, folder: Box<dyn Folder>, options: &Options) -> Arc<Self> {
+    fn new(path: &str, Stored { bytes, folder }: Stored, options: &Options) -> Arc<Self> {
         Arc::new(Self {
             path: path.to_owned(),
             document: Document::read(&bytes, options),
@@ -70,7 +71,11 @@ impl Server {
     /// The file as the user sees it: a castle comes with its unsaved edits.
     pub fn load(&self, path: &str) -> Answer<Arc<Loaded>> {
         match self.drafts.if_unsaved(path, |draft| draft.convert(draft.file.edition().format(), Loss::Allow)) {
-            Some(file) => Ok(Loaded::new(path, Arc::new(file?.bytes), Box::new(MemoryFolder::new()), &self.options)),
+            Some(file) => Ok(Loaded::new(
+                path,
+                Stored { bytes: Arc::new(file?.bytes), folder: Box::new(MemoryFolder::new()) },
+                &self.options,
+            )),
             None => self.load_stored(path),
         }
     }
@@ -83,8 +88,7 @@ impl Server {
             Some(at) => recent.remove(at),
             None => {
                 recent.truncate(KEPT - 1);
-                let (bytes, folder) = self.shelf.read(path)?;
-                Loaded::new(path, bytes, folder, &self.options)
+                Loaded::new(path, self.shelf.read(path)?, &self.options)
             }
         };
         recent.insert(0, loaded.clone());

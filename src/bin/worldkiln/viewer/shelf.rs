@@ -14,7 +14,7 @@ use worldkiln::{Document, Folder, Format, Source};
 use super::locked;
 use super::reply::{Answer, Refusal};
 use crate::failure::{About, Outcome};
-use crate::files::{DiskFolder, Opened, find, find_one, folder_of, inside, name_of, read};
+use crate::files::{Opened, find, find_one, folder_of, inside, name_of, read};
 
 /// The most that dropped files may take together. Older drops make room for a new one.
 pub const MOST_DROPPED_BYTES: usize = 500_000_000;
@@ -26,6 +26,12 @@ const DROP: &str = "dropped: ";
 pub enum Place {
     Disk(PathBuf),
     Memory(Arc<Vec<u8>>),
+}
+
+/// A file's bytes, and the files beside it.
+pub struct Stored {
+    pub bytes: Arc<Vec<u8>>,
+    pub folder: Box<dyn Folder>,
 }
 
 #[derive(Clone)]
@@ -133,21 +139,19 @@ impl Shelf {
         })
     }
 
-    /// A file's bytes, and the files beside it.
-    pub fn read(&self, name: &str) -> Answer<(Arc<Vec<u8>>, Box<dyn Folder>)> {
-        match (self.place(name)?, &self.root) {
-            (Place::Disk(path), Some(root)) => {
-                let opened = Opened::file(&path)?;
-                Ok((Arc::new(opened.bytes), Box::new(DiskFolder::new(folder_of(&path)).fenced(root))))
+    pub fn read(&self, name: &str) -> Answer<Stored> {
+        match self.place(name)? {
+            Place::Disk(path) => {
+                let Opened { bytes, folder, .. } = Opened::file(&path)?;
+                let fence = self.root.as_deref().unwrap_or(&path);
+                Ok(Stored { bytes: Arc::new(bytes), folder: Box::new(folder.fenced(fence)) })
             }
-            (Place::Disk(_), None) => unreachable!("only an opened folder lists files on disk"),
-            (Place::Memory(bytes), _) => {
-                let prefix = &name[..name.rfind('/').map_or(0, |slash| slash + 1)];
-                let held = locked(&self.in_memory);
+            Place::Memory(bytes) => {
+                let (prefix, held) = (&name[..name.rfind('/').map_or(0, |slash| slash + 1)], locked(&self.in_memory));
                 let beside = held
                     .iter()
                     .filter_map(|(name, held)| Some((name.strip_prefix(prefix)?.to_lowercase(), held.bytes.clone())));
-                Ok((bytes, Box::new(HeldFolder(beside.collect()))))
+                Ok(Stored { bytes, folder: Box::new(HeldFolder(beside.collect())) })
             }
         }
     }
