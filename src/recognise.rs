@@ -52,7 +52,8 @@ impl Format {
         }
         let head = text::decode(&bytes[..bytes.len().min(Self::HEAD_BYTES)])?;
         // A comment at the top makes it invalid JSON, which the parser explains better than we could here.
-        let commented = head.trim_start().starts_with(['/', '#']) && head.contains("\"frames\"");
+        let has_our_key = || head.contains("\"frames\"") || head.contains("\"format\"");
+        let commented = head.trim_start().starts_with(['/', '#', '`']) && has_our_key();
         if !head.trim_start().starts_with('{') && !commented {
             return Err(describe_stranger(bytes, &head));
         }

@@ -38,6 +38,7 @@ fn explain(error: &serde_json::Error, text: &str) -> Error {
         match here.chars().next() {
             Some('/' | '#') => syntax.with_hint("JSON has no comments; remove this one"),
             Some('\'' | '\u{201C}' | '\u{201D}' | '\u{201E}') => syntax.with_hint("JSON needs plain double quotes"),
+            Some('`') => syntax.with_hint("remove the Markdown fence around the JSON"),
             Some('\u{A0}') => syntax.with_hint("this is a no-break space; type a plain one"),
             _ => syntax,
         }
@@ -60,7 +61,7 @@ pub(crate) fn document_format(text: &str) -> Result<Format> {
             .with_detail("a castle has the key \"frames\"; a document names a game's format under \"format\""));
     };
     match head.version {
-        Some(version) if version.as_u64() == Some(super::VERSION) => Ok(format),
+        Some(version) if version.as_f64() == Some(super::VERSION as f64) => Ok(format),
         Some(version) => Err(Error::unsupported(format!("this is a version {version} document"))
             .with_hint(format!("this worldkiln reads version {}; a later one may read it", super::VERSION))),
         None => Err(Error::malformed("the document has no \"version\"").with_hint("add \"version\": 1")),

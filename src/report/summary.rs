@@ -48,6 +48,12 @@ impl Summary {
         self.facts.push(Fact { key, value: value.into(), text: text.into() });
     }
 
+    /// The facts that bear on a format's open points, without their prefix `evidence_`. They hold no game content.
+    pub fn evidence(&self) -> Value {
+        let named = |fact: &Fact| Some((fact.key.strip_prefix("evidence_")?, fact.value.clone()));
+        Value::Map(self.facts.iter().filter_map(named).collect())
+    }
+
     /// The value under this key.
     pub fn get(&self, key: &str) -> Option<&Value> {
         self.facts.iter().find(|fact| fact.key == key).map(|fact| &fact.value)

@@ -1,5 +1,4 @@
 //! The `worldkiln` command line. It opens files and prints; every rule of a format or a game is the library's.
-#![allow(dead_code, unused_imports)]
 
 mod batch;
 mod commands;

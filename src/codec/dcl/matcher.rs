@@ -39,11 +39,18 @@ pub(super) struct Matcher {
 
 impl Matcher {
     pub(super) fn new(input: &[u8]) -> Self {
-        // The original compares past the input's end, where its buffer still holds the previous window.
+        // The original compares past the input's end. Its buffer there still holds the previous window, and after the
+        // buffer comes a table of its own, for which any bytes that no grid has can stand.
+        let buffer_end = (input.len() / WINDOW + 1) * WINDOW;
+        let stale = |at: usize| match at.checked_sub(WINDOW) {
+            _ if at >= buffer_end => 0xE0 + (at % 13) as u8,
+            Some(earlier) => input[earlier],
+            None => 0,
+        };
         let padding = LONGEST + 16;
         let mut data = Vec::with_capacity(input.len() + padding);
         data.extend(input);
-        data.extend((input.len()..).take(padding).map(|at| at.checked_sub(WINDOW).map_or(0, |old| input[old])));
+        data.extend((input.len()..).take(padding).map(stale));
 
         let (mut by_byte, mut by_ending) = ([0; 256], [0; BUCKETS]);
         let mut runs = vec![Run::default()];

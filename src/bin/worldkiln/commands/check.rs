@@ -6,7 +6,7 @@ use serde::Serialize;
 use worldkiln::report::count;
 use worldkiln::{Finding, Format, Options, Progress, Severity};
 
-use super::{ReadFlags, castle, minimap, stbsp, vtex};
+use super::{ReadFlags, castle, vtex};
 use crate::App;
 use crate::batch::Batch;
 use crate::failure::{About, Outcome, Verdict};
@@ -32,10 +32,6 @@ pub struct Check {
     #[command(flatten)]
     vtex: vtex::flags::CheckFlags,
     #[command(flatten)]
-    minimap: minimap::flags::CheckFlags,
-    #[command(flatten)]
-    stbsp: stbsp::flags::CheckFlags,
-    #[command(flatten)]
     read: ReadFlags,
 }
 
@@ -50,8 +46,6 @@ impl Check {
         let mut options = self.read.options()?;
         self.castle.apply(&mut options)?;
         self.vtex.apply(&mut options)?;
-        self.minimap.apply(&mut options)?;
-        self.stbsp.apply(&mut options)?;
         let [mut notes, mut warnings, mut errors] = [0; 3];
         let tally = Batch { app, paths: &self.paths, label: "checking", out_dir: None }.run(
             |input| Some(Ok(input.path)),

@@ -9,7 +9,7 @@ use serde_json::json;
 use worldkiln::report::count;
 use worldkiln::{Finding, Format, Options};
 
-use super::{ReadFlags, castle, minimap, stbsp, vtex};
+use super::{ReadFlags, castle, stbsp, vtex};
 use crate::App;
 use crate::batch::Batch;
 use crate::failure::{About, Failure, Outcome, Verdict};
@@ -33,8 +33,6 @@ pub struct Convert {
     out_dir: Option<PathBuf>,
     #[command(flatten)]
     vtex: vtex::flags::ConvertFlags,
-    #[command(flatten)]
-    minimap: minimap::flags::ConvertFlags,
     #[command(flatten)]
     stbsp: stbsp::flags::ConvertFlags,
     #[command(flatten)]
@@ -79,7 +77,6 @@ impl Convert {
         let mut options = self.read.options()?;
         options.castle.loss = castle::loss(app);
         self.vtex.apply(&mut options)?;
-        self.minimap.apply(&mut options)?;
         self.stbsp.apply(&mut options)?;
         match (self.out_dir.as_deref().zip(self.to), self.paths.as_slice()) {
             (Some((out_dir, format)), _) => Ok(self.convert_all(app, out_dir, format, &options)),
@@ -159,7 +156,13 @@ fn convert(app: &App, input: &Path, output: &Path, format: Format, options: &Opt
     let document = Opened::file(input)?.parse(options)?;
     let stem = if is_dash(output) { "stdout".into() } else { output.file_stem().unwrap_or_default().to_string_lossy() };
     let converted = document.convert(format, &stem, options).about(input)?;
-    let companions = converted.companions.into_iter().filter(|_| !is_dash(output));
+    if let Some((name, _)) = converted.companions.first().filter(|_| is_dash(output)) {
+        return Err(Failure::usage(
+            format!("{format} is more than one file, with {name}, and stdout takes one"),
+            "name a file",
+        ));
+    }
+    let companions = converted.companions.into_iter();
     let mut files = vec![(output.to_owned(), converted.bytes)];
     files.extend(companions.map(|(name, bytes)| (output.with_file_name(name), bytes)));
     app.output.write_together(&files)?;

@@ -21,6 +21,7 @@ impl Demo {
     pub fn run(self, app: &App) -> Outcome {
         let mut files = Document::samples()?;
         let pictures = pictures(&files)?;
+        let drawn: Vec<PathBuf> = pictures.iter().map(|(name, _)| inside(&self.dir, name)).collect::<Outcome<_>>()?;
         files.extend(pictures);
         files.sort_by(|(a, _), (b, _)| a.cmp(b));
         let placed = files.iter().map(|(name, bytes)| Ok((inside(&self.dir, name)?, bytes)));
@@ -29,12 +30,12 @@ impl Demo {
         for (path, bytes) in &placed {
             if app.terminal.wants_json() {
                 app.terminal.json(&AboutFile::new(path, serde_json::json!({ "size": bytes.len() })));
-            } else if path.extension().is_some_and(|extension| extension == "png") {
+            } else if drawn.contains(path) {
                 app.terminal.status(format_args!("drew {}", shown(path)));
             }
         }
         let (written, dir) = (count(placed.len(), "file"), shown(&self.dir));
-        app.terminal.status(format_args!("wrote {written} to {dir}; next, try `worldkiln info {dir}`"));
+        app.terminal.status(format_args!("wrote {written} to {dir}; next, try `worldkiln view {dir}`"));
         Ok(Verdict::Done)
     }
 }

@@ -12,6 +12,7 @@ mod inspect;
 mod minimap;
 mod render;
 mod stbsp;
+mod survey;
 mod vtex;
 
 use worldkiln::Options;
@@ -52,6 +53,8 @@ pub enum Command {
     /// Titanfall 2 and Apex: query and bake texture-streaming data
     #[command(subcommand)]
     Stbsp(stbsp::Command),
+    /// Report what your copy of a game shows about the formats, with none of its content
+    Survey(survey::Survey),
     /// Print a script that completes worldkiln's commands in a shell
     Completions(completions::Completions),
 }
@@ -72,6 +75,7 @@ impl Command {
             Self::Vtex(command) => command.run(app),
             Self::Minimap(command) => command.run(app),
             Self::Stbsp(command) => command.run(app),
+            Self::Survey(command) => command.run(app),
             Self::Completions(command) => command.run(app),
         }
     }

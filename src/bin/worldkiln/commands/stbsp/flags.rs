@@ -55,17 +55,6 @@ impl ReadFlags {
     }
 }
 
-/// For `check`.
-#[derive(Debug, Args)]
-#[group(skip)]
-pub struct CheckFlags {}
-
-impl CheckFlags {
-    pub fn apply(&self, _options: &mut Options) -> Outcome<()> {
-        Ok(())
-    }
-}
-
 /// For `convert`.
 #[derive(Debug, Args)]
 #[group(skip)]

@@ -1,0 +1,35 @@
+#!/usr/bin/env bash
+# Fills fuzz/corpus with first inputs for each target, made from the demo. Usage: fuzz/seed.sh PATH-TO-WORLDKILN
+set -euo pipefail
+worldkiln=$(realpath "$1")
+documents=$(realpath "$(dirname "$0")/../tests/cli/documents")
+corpus=$(realpath "$(dirname "$0")")/corpus
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+seed() { mkdir -p "$corpus/$1" && cp "${@:2}" "$corpus/$1/"; }
+
+"$worldkiln" demo . --quiet
+for format in aiv aivjson vtex-index worlddir worldmap stbsp; do
+  "$worldkiln" convert "$documents/$format.json" --to "$format" --out-dir small --quiet
+done
+"$worldkiln" convert small/stbsp.stbsp scene.glb --quiet
+"$worldkiln" castle costs --csv > costs.csv
+printf 'x;y;z\r\n1,5;2;64\r\n' > probes.csv
+cat stbsp/mp_outpost.bsp stbsp/mp_outpost_spawn.ent > map.bsp
+printf '\x00\x04\x82\x24\x25\x8f\x80\x7f' > stream.dcl
+tail -c +9 vtex/static.vtex6 > stream.lzma
+
+seed aiv castle/*.aiv small/*.aiv
+seed aivjson castle/*.aivjson small/*.aivjson
+seed bsp map.bsp
+seed dcl stream.dcl
+seed document "$documents"/*.json
+seed gltf scene.glb
+seed lzma stream.lzma
+seed stbsp small/*.stbsp
+seed text costs.csv probes.csv vtex/source/manifest.json
+seed vtex_index small/*.vtex_idx
+seed vtex_tile vtex/static.vtex5 vtex/static.vtex6
+seed worlddir minimap/*.worldDir small/*.worldDir
+seed worldmap small/*.worldMap

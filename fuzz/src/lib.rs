@@ -1,0 +1,62 @@
+//! What the fuzz targets do with their input. Nothing may panic, hang or use much memory, and what is read must be kept.
+
+use worldkiln::firefall::{self, vtex};
+use worldkiln::stronghold::{Costs, Edition, Loss, Transform};
+use worldkiln::titanfall::bake::{self, Scene};
+use worldkiln::{Context, Document, Format, MemoryFolder, Options};
+
+/// Everything that the common commands do with a file of `format`.
+pub fn file(bytes: &[u8], format: Format) {
+    if Format::recognise(bytes) != Ok(format) {
+        return;
+    }
+    // Coverage from other threads would be noise.
+    let _ = rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global();
+    let (context, mut options) = (Context::default(), Options::default());
+    options.castle.loss = Loss::Allow;
+    let _ = Document::inspect(bytes, &options);
+    let Ok(document) = Document::read(bytes, &options) else { return };
+    let _ =
+        (document.summary(&context, &options), document.check(&context, &options), document.render(&context, &options));
+    let _ = document.diff(&document, [&context; 2]);
+
+    let is_exact = [Format::Aiv, Format::WorldDir, Format::Stbsp].contains(&format);
+    for target in document.targets() {
+        let Ok(converted) = document.convert(target, "out", &options) else { continue };
+        if target == format && is_exact {
+            assert!(converted.bytes == bytes, "writing changed the file");
+        } else if target == Format::Json && is_exact {
+            let back =
+                Document::read(&converted.bytes, &options).and_then(|read| read.convert(format, "out", &options));
+            assert!(back.expect("our own document is read").bytes == bytes, "the document changed the file");
+        } else if Edition::of(target).is_some() {
+            Document::read(&converted.bytes, &options).expect("our own castle is read");
+        }
+    }
+    if let Document::Castle(file) = &document {
+        let _ = file.repair(file.edition(), &options.castle);
+        if let Ok(castle) = file.castle() {
+            let mut turned = castle.clone();
+            let _ = (turned.transform(&[Transform::QuarterTurn], Loss::Allow), castle.diff(&turned));
+        }
+    }
+}
+
+/// A level. What follows the last `ENTITIES01` is also given as its `.ent` file.
+pub fn scene(bytes: &[u8], name: &str) {
+    let entities = bytes.windows(10).rposition(|window| window == b"ENTITIES01");
+    let folder: MemoryFolder =
+        entities.map(|start| ("map_spawn.ent".to_owned(), bytes[start..].to_vec())).into_iter().collect();
+    if let Ok(scene) = Scene::read(&bytes.to_vec(), Context::new(name, &folder)) {
+        let mut options = bake::Options::default();
+        (options.quality, options.bounds) = (bake::Quality::Draft, Some([[0.0; 2], [200.0; 2]]));
+        let _ = (scene.outline(), bake::bake(&scene, &options, &|_, _| {}));
+    }
+}
+
+/// The lists and tables that people type.
+pub fn text(bytes: &[u8]) {
+    let _ =
+        (Costs::read(bytes), vtex::Manifest::read(bytes), firefall::read_assets(bytes), firefall::read_hashes(bytes));
+    let _ = (bake::read_probes(bytes), bake::read_vmt_list(bytes));
+}
