@@ -35,7 +35,7 @@ const READS: &str =
 
 impl Format {
     /// How much of a file's start is enough for [`Format::recognise`] to refuse it.
-    pub const HEAD_BYTES: usize = 64 << 10;
+    pub(crate) const HEAD_BYTES: usize = 64 << 10;
 
     /// The format of these bytes, whatever the file is called. The error says what they are instead.
     pub fn recognise(bytes: &[u8]) -> Result<Self> {

@@ -6,8 +6,6 @@
 use std::cell::{Cell, RefCell};
 use std::fmt::{Debug, Display};
 
-use zerocopy::{FromBytes, Immutable, KnownLayout, Unaligned};
-
 use super::{Field, Inspection};
 use crate::report::count;
 use crate::{Error, Result};
@@ -158,7 +156,7 @@ impl<'a> Cursor<'a> {
         self.described(name, N as u64, |bytes| format!("{:?}", decode(bytes))).map(decode)
     }
 
-    scalars!(u8, u16, u32, u64, i16, i32, f32);
+    scalars!(u8, u32, u64, i32, f32);
 
     /// `number` values of `N` bytes as one field: `cursor.list("ids", 100, u32::from_le_bytes)`.
     pub(crate) fn list<T: Debug, const N: usize>(
@@ -184,17 +182,6 @@ impl<'a> Cursor<'a> {
     ) -> Result<[T; COUNT]> {
         let decode = |bytes: &[u8]| -> [T; COUNT] { std::array::from_fn(|index| decode(bytes.as_chunks().0[index])) };
         self.described(name, (N * COUNT) as u64, |bytes| format!("{:?}", decode(bytes))).map(decode)
-    }
-
-    /// `number` on-disk records as one field, borrowed in place.
-    pub(crate) fn records<T: FromBytes + Immutable + KnownLayout + Unaligned>(
-        &mut self,
-        name: impl Display,
-        number: u64,
-    ) -> Result<&'a [T]> {
-        let size = number.saturating_mul(size_of::<T>() as u64);
-        let bytes = self.described(name, size, |_| count(number, "record"))?;
-        <[T]>::ref_from_bytes(bytes).map_err(|_| Error::malformed("the records do not fill their field"))
     }
 
     /// Shows in `inspect` a value that is worked out, not stored.
@@ -249,7 +236,7 @@ mod tests {
     use crate::ErrorKind;
 
     fn parse(cursor: &mut Cursor<'_>) -> Result<u32> {
-        cursor.sized("header", 4, |header| header.u16("version"))?;
+        cursor.sized("header", 4, |header| header.u8("version"))?;
         cursor.group("body", |body| body.u32("count"))
     }
 
@@ -266,7 +253,7 @@ mod tests {
     #[test]
     fn an_inspection_shows_fields_and_gaps() {
         let inspection = Cursor::inspect(&[1, 0, 9, 9, 7, 0, 0, 0, 5], parse);
-        assert_eq!(inspection.unexplained, [2..4, 8..9]);
+        assert_eq!(inspection.unexplained, [1..4, 8..9]);
         let count = &inspection.fields[1].fields[0];
         assert_eq!((count.name.as_str(), count.offset, count.size, count.value.as_str()), ("count", 4, 4, "7"));
     }

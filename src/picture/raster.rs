@@ -28,7 +28,9 @@ fn draw(pixmap: &mut Pixmap, shape: &Shape) -> Option<()> {
     match shape {
         Shape::Rect(rect, style) => {
             let rect = tiny_skia::Rect::from_xywh(rect.x, rect.y, rect.width, rect.height)?;
-            paint_path(pixmap, &PathBuilder::from_rect(rect), *style, LineJoin::Miter);
+            // Up to a width of 1 tiny-skia draws hairlines, which smear the corners.
+            let stroke = style.stroke.map(|(colour, width)| (colour, width.max(1.001)));
+            paint_path(pixmap, &PathBuilder::from_rect(rect), Style { stroke, ..*style }, LineJoin::Miter);
         }
         Shape::Circle { centre: [x, y], radius, style } => {
             paint_path(pixmap, &PathBuilder::from_circle(*x, *y, *radius)?, *style, LineJoin::Round);

@@ -81,7 +81,7 @@ impl Costs {
     }
 
     /// Whether the item's values are a guess, rather than reported or supplied.
-    pub fn is_guess(&self, item: Item) -> bool {
+    fn is_guess(&self, item: Item) -> bool {
         item.entry().is_none_or(|entry| entry.is_guess) && !self.replaced.contains_key(&item)
     }
 

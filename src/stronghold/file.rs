@@ -258,7 +258,7 @@ impl Castle {
     }
 
     /// Fails if the castle is larger than any file that worldkiln would read.
-    pub fn ensure_bounded(&self) -> Result<()> {
+    pub(super) fn ensure_bounded(&self) -> Result<()> {
         limits::STEPS.check(self.steps.len())?;
         limits::PLACEMENTS.check(self.steps.iter().map(|step| step.placements.len()).sum::<usize>())?;
         limits::MARKERS.check(self.markers.len()).map(drop)

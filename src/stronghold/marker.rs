@@ -80,7 +80,7 @@ impl MarkerKind {
     }
 
     /// Whether it is a mangonel, a ballista or a trebuchet.
-    pub fn is_siege_engine(self) -> bool {
+    pub(super) fn is_siege_engine(self) -> bool {
         (2..=5).contains(&self.0)
     }
 

@@ -29,7 +29,7 @@ fn too_many_materials_for_the_version_are_refused() {
     assert_eq!(bake(&with_materials(1024), &[]).report["materials"], 1024);
     let scratch = scratch_with(&with_materials(1025));
     assert_says(&refusal_in(&scratch, "map.bsp", &[]), "1,025 materials, and version 8.0 holds at most 1,024");
-    bake_in(&scratch, "map.bsp", &["--format-version", "8.1"]);
+    bake_in(&scratch, "map.bsp", &["--stbsp-version", "8.1"]);
     assert_eq!(written(&scratch).version(), Version::Apex);
 }
 
@@ -37,12 +37,12 @@ fn too_many_materials_for_the_version_are_refused() {
 fn like_takes_version_and_conventions_from_another_file() {
     let scratch = scratch_with(&field());
     let plain = bake_in(&scratch, "map.bsp", &[]);
-    let form = ["--format-version", "8.1", "--pair-order", "coverage-first", "--column-order", "y-outer"];
+    let form = ["--stbsp-version", "8.1", "--pair-order", "coverage-first", "--column-order", "y-outer"];
     scratch.expect(0, &[&["stbsp", "bake", "map.bsp", "retail.stbsp"][..], &form].concat());
     assert_ne!(scratch.read("out.stbsp"), scratch.read("retail.stbsp"));
     assert_eq!(bake_in(&scratch, "map.bsp", &["--like", "retail.stbsp"]).cells, plain.cells);
     assert_eq!(scratch.read("out.stbsp"), scratch.read("retail.stbsp"));
-    bake_in(&scratch, "map.bsp", &["--like", "retail.stbsp", "--format-version", "8.0"]);
+    bake_in(&scratch, "map.bsp", &["--like", "retail.stbsp", "--stbsp-version", "8.0"]);
     assert_eq!(written(&scratch).version(), Version::Titanfall2);
 }
 

@@ -19,7 +19,7 @@ fn merged_shards_and_any_number_of_jobs_give_the_same_bytes() {
     scratch.write("eyes.txt", "5 5 64\n900 40 80\n-2000 3000 500");
     // With 12 shards, some have no probe at all.
     for (shards, flags) in
-        [(1, &[][..]), (3, &["--vmt", "vmt.txt", "--format-version", "8.1"]), (12, &["--probes", "eyes.txt"])]
+        [(1, &[][..]), (3, &["--vmt", "vmt.txt", "--stbsp-version", "8.1"]), (12, &["--probes", "eyes.txt"])]
     {
         for jobs in ["1", "5"] {
             scratch.expect(0, &[&["stbsp", "bake", "map.bsp", jobs, "--force", "--jobs", jobs], flags].concat());

@@ -1,16 +1,13 @@
 """The bake against Embree's rays, bsp_tool's reader and trimesh's glTF writer."""
 
 import csv
-import sys
 from collections import Counter
-from pathlib import Path
 
 import numpy as np
 import pytest
 import trimesh
 from bsp_tool.extensions.stbsp import StreamBsp
 
-sys.path.insert(0, str(Path(__file__).parents[2] / "benches"))
 from rays import SKY, Triangles, cube_rays, read_map
 
 # Above the spawn points.

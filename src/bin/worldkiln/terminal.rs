@@ -66,10 +66,6 @@ impl Terminal {
         self.json
     }
 
-    pub fn is_quiet(&self) -> bool {
-        self.quiet
-    }
-
     /// Whether nobody reads the results any more.
     pub fn is_closed(&self) -> bool {
         self.stdout_error.get().is_some()

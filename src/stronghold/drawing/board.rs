@@ -93,6 +93,7 @@ impl Board {
         for placed in &built {
             self.area(picture, &placed.yard().collect(), placed.item.colour().mix(GROUND, 0.72), false);
         }
+        let marked: BTreeSet<Tile> = castle.markers.iter().map(|marker| marker.tile).collect();
         // Tiles of one item are drawn as one area. Where placements overlap, the later one has the tile.
         let mut singles: BTreeMap<Tile, Item> = BTreeMap::new();
         for &placed in &built {
@@ -100,7 +101,7 @@ impl Board {
                 singles.insert(placed.tile, placed.item.canonical());
             } else {
                 placed.footprint().for_each(|tile| _ = singles.remove(&tile));
-                self.building(picture, placed);
+                self.building(picture, placed, &marked);
             }
         }
         let mut areas: BTreeMap<Item, BTreeSet<Tile>> = BTreeMap::new();
@@ -183,7 +184,7 @@ impl Board {
         }
     }
 
-    fn building(&self, picture: &mut Picture, Placement { item, tile }: Placement) {
+    fn building(&self, picture: &mut Picture, Placement { item, tile }: Placement, marked: &BTreeSet<Tile>) {
         let (square, colour) = (self.square(tile, item.side()), item.colour());
         if !self.detailed {
             return picture.rect(square, Style::fill(colour));
@@ -202,9 +203,24 @@ impl Board {
         } else {
             13.0
         });
-        if size >= 6.0 {
-            picture.text(square.centre(), size, Align::Centre, colour.contrast(), item.label());
+        if let Some(y) = self.line_clear_of(marked, item.at(tile), size).filter(|_| size >= 6.0) {
+            picture.text([square.centre()[0], y], size, Align::Centre, colour.contrast(), item.label());
         }
+    }
+
+    /// The height nearest a building's middle at which no marker would hide its label.
+    fn line_clear_of(&self, marked: &BTreeSet<Tile>, placed: Placement, size: f32) -> Option<f32> {
+        let square = self.square(placed.tile, placed.item.side());
+        let [x, middle] = square.centre();
+        let reach = [text_width(placed.item.label(), size), size].map(|extent| extent / 2.0 + self.marker_radius());
+        let markers = placed.footprint().filter(|tile| marked.contains(tile)).map(|tile| self.square(tile, 1).centre());
+        let is_clear = |y: &f32| markers.clone().all(|at| (at[0] - x).abs() > reach[0] || (at[1] - y).abs() > reach[1]);
+        let shifts = (0..((square.height - size) / 2.0 - 4.0).max(1.0) as i32).flat_map(|shift| [-shift, shift]);
+        shifts.map(|shift| middle + shift as f32).find(is_clear)
+    }
+
+    fn marker_radius(&self) -> f32 {
+        (self.cell * 0.55).clamp(7.5, 9.0)
     }
 
     pub(super) fn markers(&self, picture: &mut Picture, markers: &[Marker]) {
@@ -213,9 +229,7 @@ impl Board {
             let [x, y] = self.square(marker.tile, 1).centre();
             let shift = stacked.entry(marker.tile).and_modify(|shift| *shift = (*shift + 4.0).min(12.0)).or_insert(0.0);
             match self.detailed {
-                true => {
-                    marker_symbol(picture, [x + *shift, y - *shift], (self.cell * 0.55).clamp(7.5, 9.0), marker.kind)
-                }
+                true => marker_symbol(picture, [x + *shift, y - *shift], self.marker_radius(), marker.kind),
                 false => picture.circle([x, y], self.cell * 0.3, Style::fill(marker_colour(marker.kind))),
             }
         }

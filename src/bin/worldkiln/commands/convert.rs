@@ -9,7 +9,7 @@ use serde_json::json;
 use worldkiln::report::count;
 use worldkiln::{Finding, Format, Options};
 
-use super::{ReadFlags, castle, stbsp, vtex};
+use super::{ReadFlags, castle, stbsp};
 use crate::App;
 use crate::batch::Batch;
 use crate::failure::{About, Failure, Outcome, Verdict};
@@ -31,8 +31,6 @@ pub struct Convert {
     /// Write each input here, under its stem with the new extension, keeping subfolders
     #[arg(long, value_name = "DIR", requires = "to")]
     out_dir: Option<PathBuf>,
-    #[command(flatten)]
-    vtex: vtex::flags::ConvertFlags,
     #[command(flatten)]
     stbsp: stbsp::flags::ConvertFlags,
     #[command(flatten)]
@@ -76,7 +74,6 @@ impl Convert {
     pub fn run(self, app: &App) -> Outcome {
         let mut options = self.read.options()?;
         options.castle.loss = castle::loss(app);
-        self.vtex.apply(&mut options)?;
         self.stbsp.apply(&mut options)?;
         match (self.out_dir.as_deref().zip(self.to), self.paths.as_slice()) {
             (Some((out_dir, format)), _) => Ok(self.convert_all(app, out_dir, format, &options)),

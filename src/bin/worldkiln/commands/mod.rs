@@ -42,16 +42,16 @@ pub enum Command {
     /// Write a sample of every format, with pictures
     Demo(demo::Demo),
     /// Stronghold Crusader: count, repair and transform castles
-    #[command(subcommand)]
+    #[command(subcommand, after_help = "Example:\n  worldkiln castle repair wolf1.aiv mended.aiv")]
     Castle(castle::Command),
     /// Firefall: get textures out of the virtual texture, and put them in
-    #[command(subcommand)]
+    #[command(subcommand, after_help = "Example:\n  worldkiln vtex export Firefall/system/vt --all --out-dir textures")]
     Vtex(vtex::Command),
     /// Firefall: list, extract and build the tiles of a mini-map
-    #[command(subcommand)]
+    #[command(subcommand, after_help = "Example:\n  worldkiln minimap tiles 12.worldDir")]
     Minimap(minimap::Command),
     /// Titanfall 2 and Apex: query and bake texture-streaming data
-    #[command(subcommand)]
+    #[command(subcommand, after_help = "Example:\n  worldkiln stbsp bake mp_box.bsp mp_box.stbsp")]
     Stbsp(stbsp::Command),
     /// Report what your copy of a game shows about the formats, with none of its content
     Survey(survey::Survey),

@@ -40,7 +40,7 @@ pub struct Bake {
     shard: Option<Shard>,
     /// 8.0 for Titanfall 2 or 8.1 for Apex Legends [default: that of --like, or 8.0]
     #[arg(long, value_name = "VERSION")]
-    format_version: Option<Version>,
+    stbsp_version: Option<Version>,
     /// Write by the conventions of this file, such as one of the game's own
     #[arg(long, value_name = "RETAIL.stbsp")]
     like: Option<PathBuf>,
@@ -147,7 +147,7 @@ impl Bake {
                 other => return Err(opened.wrong_format(&other, Format::Stbsp)),
             }
         }
-        options.version = self.format_version.unwrap_or(options.version);
+        options.version = self.stbsp_version.unwrap_or(options.version);
         Ok(assumptions)
     }
 }

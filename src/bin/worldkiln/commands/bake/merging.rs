@@ -16,7 +16,7 @@ pub struct Merge {
     #[arg(required = true, value_name = "PART")]
     parts: Vec<PathBuf>,
     /// The .stbsp to write; - is stdout
-    #[arg(long, value_name = "OUT")]
+    #[arg(long, short, value_name = "OUT")]
     output: PathBuf,
 }
 

@@ -55,17 +55,6 @@ impl CheckFlags {
     }
 }
 
-/// For `convert`.
-#[derive(Debug, Args)]
-#[group(skip)]
-pub struct ConvertFlags {}
-
-impl ConvertFlags {
-    pub fn apply(&self, _: &mut Options) -> Outcome<()> {
-        Ok(())
-    }
-}
-
 /// For `render`.
 #[derive(Debug, Args)]
 #[group(skip)]

@@ -1,0 +1,14 @@
+//! Stronghold Crusader's castles.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod container;
+mod converting;
+mod corpus;
+mod diffing;
+mod drawing;
+mod properties;
+mod repairing;
+mod rules;
+mod support;
+mod text;
