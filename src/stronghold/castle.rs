@@ -111,8 +111,10 @@ impl Step {
 
     /// Whether it holds different items, or several of one that is built singly.
     pub fn is_crowded(&self) -> bool {
-        let mut built = self.built().map(|placed| placed.item.canonical());
-        built.next().is_some_and(|first| built.any(|item| item != first || !item.is_painted()))
+        let mut built = self.built().map(|placed| placed.item);
+        let Some(first) = built.next() else { return false };
+        let is_painted = first.is_painted();
+        built.any(|item| !is_painted || (item != first && item.canonical() != first.canonical()))
     }
 
     /// The same placements as steps that are not crowded, in their order. A pause follows the last.

@@ -156,10 +156,8 @@ impl CastleFile {
         }
         let bytes = match (self, edition) {
             (Self::Aiv(base), Edition::Classic) => AivFile::paint(&plan.castle, &plan.stepless, Some(base)).to_bytes(),
-            (Self::AivJson(base), Edition::Definitive) => {
-                AivJsonFile::from_castle(&plan.castle, Some(base)).to_bytes()?
-            }
-            _ => plan.castle.fresh_file(edition)?,
+            (Self::AivJson(base), Edition::Definitive) => AivJsonFile::bytes_of(&plan.castle, Some(base)),
+            _ => plan.castle.fresh_file(edition),
         };
         Ok(Converted { findings, ..bytes.into() })
     }
@@ -247,13 +245,13 @@ impl Castle {
         let mut castle = self.clone();
         let mut findings = fit(&mut castle, edition, edition);
         loss.settle(&mut findings, |things| format!("an .{} cannot hold {things} in this castle", edition.format()))?;
-        Ok(Converted { findings, ..castle.fresh_file(edition)?.into() })
+        Ok(Converted { findings, ..castle.fresh_file(edition).into() })
     }
 
-    fn fresh_file(&self, edition: Edition) -> Result<Vec<u8>> {
+    fn fresh_file(&self, edition: Edition) -> Vec<u8> {
         match edition {
-            Edition::Classic => Ok(AivFile::paint(self, &[], None).to_bytes()),
-            Edition::Definitive => AivJsonFile::from_castle(self, None).to_bytes(),
+            Edition::Classic => AivFile::paint(self, &[], None).to_bytes(),
+            Edition::Definitive => AivJsonFile::bytes_of(self, None),
         }
     }
 

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use super::ground::Ground;
 use super::rules::{at_tile, located};
-use super::{Castle, Edition, Item, ItemKind, MARKERS_PER_KIND, Marker, MarkerKind, Step, Tile, limits};
+use super::{Castle, Edition, Item, ItemKind, MARKERS_PER_KIND, Marker, MarkerKind, Placement, Step, Tile, limits};
 use crate::Finding;
 use crate::report::{count, list};
 
@@ -67,13 +67,17 @@ fn marker_stand_in(kind: MarkerKind) -> Option<MarkerKind> {
 }
 
 fn fit_items(castle: &mut Castle, to: Edition, findings: &mut Vec<Finding>) {
+    let has_id_and_place = |placed: &Placement| match to {
+        Edition::Classic => (placed.item.aiv_id().is_some(), placed.is_on_grid()),
+        Edition::Definitive => (placed.item.json_id().is_some(), placed.tile.position().is_some()),
+    };
     let mut reserved = 0;
     for (number, step) in (1..).zip(&mut castle.steps) {
+        if step.placements.iter().all(|placed| has_id_and_place(placed) == (true, true)) {
+            continue;
+        }
         step.placements.retain_mut(|placed| {
-            let (has_id, has_place) = match to {
-                Edition::Classic => (placed.item.aiv_id().is_some(), placed.is_on_grid()),
-                Edition::Definitive => (placed.item.json_id().is_some(), placed.tile.position().is_some()),
-            };
+            let (has_id, has_place) = has_id_and_place(placed);
             let original = *placed;
             let (code, fate, kept) = match placed.item.kind() {
                 _ if has_id && has_place => return true,

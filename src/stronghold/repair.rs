@@ -1,9 +1,10 @@
 //! Mending what can be mended without moving a tile or changing the order.
 
+use std::collections::HashMap;
+
 use super::aiv::Plan;
-use super::ground::Ground;
 use super::limits::CLASSIC_STEPS;
-use super::{AivFile, Castle, CastleFile, Edition, Item, ItemKind, Options, Placement, Step};
+use super::{AivFile, Castle, CastleFile, Edition, Item, ItemKind, Options, Placement, Step, Tile};
 use crate::report::{Change, count};
 use crate::{Context, Finding, Result, Severity};
 
@@ -73,24 +74,7 @@ fn mend_file(file: &AivFile, plan: &mut Plan) -> Vec<Change> {
     }
     plan.idle_pauses.clear();
 
-    let ground = Ground::new(&plan.castle);
-    let mut taken = std::collections::HashSet::new();
-    for broken in plan.broken.iter().filter(|broken| broken.step > 0) {
-        let (step, whole) = (broken.step, broken.placed.item.at(broken.corner));
-        let is_clear =
-            |tile| ground.at(tile).is_none_or(|owner| owner == (step, broken.placed)) && !taken.contains(&tile);
-        let covers_another =
-            ground.overlaps.iter().any(|(_, later, _)| *later == (step, broken.placed)) && whole == broken.placed;
-        if whole.is_on_grid() && whole.footprint().all(is_clear) && !covers_another {
-            taken.extend(whole.footprint());
-            plan.castle.steps[step - 1]
-                .placements
-                .iter_mut()
-                .filter(|placed| **placed == broken.placed)
-                .for_each(|placed| *placed = whole);
-            changes.push(change_at("broken-footprint", format!("completed the {whole} in step {step}"), step, whole));
-        }
-    }
+    complete_buildings(plan, &mut changes);
     for placed in plan.stepless.extract_if(.., |placed| placed.item != Item::RESERVED) {
         if placed.item.kind() == ItemKind::Unknown {
             changes.push(removed_junk(0, placed));
@@ -105,6 +89,28 @@ fn mend_file(file: &AivFile, plan: &mut Plan) -> Vec<Change> {
         }
     }
     changes
+}
+
+/// Gives each broken building its whole footprint, if nothing else claims a tile of that.
+fn complete_buildings(plan: &mut Plan, changes: &mut Vec<Change>) {
+    let mut claims: HashMap<Tile, i32> = HashMap::new();
+    let claim = |claims: &mut HashMap<Tile, i32>, placed: Placement, change: i32| {
+        placed.footprint().for_each(|tile| *claims.entry(tile).or_default() += change);
+    };
+    plan.castle.steps.iter().flat_map(Step::built).for_each(|placed| claim(&mut claims, placed, 1));
+    // A building that lacks its corner is read too far right, so those on the left make room for their neighbours.
+    plan.broken.sort_by_key(|broken| broken.corner.x);
+    for broken in plan.broken.iter().filter(|broken| broken.step > 0) {
+        let (step, whole) = (broken.step, broken.placed.item.at(broken.corner));
+        claim(&mut claims, broken.placed, -1);
+        let fits = whole.is_on_grid() && whole.footprint().all(|tile| claims.get(&tile).is_none_or(|&n| n == 0));
+        claim(&mut claims, if fits { whole } else { broken.placed }, 1);
+        if fits {
+            let placements = plan.castle.steps[step - 1].placements.iter_mut();
+            placements.filter(|placed| **placed == broken.placed).for_each(|placed| *placed = whole);
+            changes.push(change_at("broken-footprint", format!("completed the {whole} in step {step}"), step, whole));
+        }
+    }
 }
 
 fn change_at(code: &'static str, message: String, step: usize, placed: Placement) -> Change {

@@ -21,9 +21,7 @@ impl Castle {
         }
         let mut table = Table::new(&[&["item", "count"], &Cost::NAMES[..]].concat());
         for (item, (count, cost)) in items {
-            table.push(
-                [item.to_string().into(), count.into()].into_iter().chain(cost.values().map(Value::from)).collect(),
-            );
+            table.push([item.key().into(), count.into()].into_iter().chain(cost.values().map(Value::from)).collect());
         }
         table
     }
@@ -39,7 +37,12 @@ impl Castle {
             let cost = step.cost(costs);
             total = total + cost;
             if !items.is_empty() {
-                let head = [number.into(), list(items, 3).into(), step.built().count().into(), step.pause.into()];
+                let head = [
+                    number.into(),
+                    list(items.into_iter().map(Item::key), 3).into(),
+                    step.built().count().into(),
+                    step.pause.into(),
+                ];
                 table.push(
                     head.into_iter().chain(cost.values().into_iter().chain(total.values()).map(Value::from)).collect(),
                 );

@@ -8,29 +8,30 @@ use crate::stored::stored_files;
 
 const MOST_LINES: usize = 24;
 
-/// Cuts each list to its first two entries, and leaves out durations.
-fn shorten(value: &mut serde_json::Value) {
+/// Cuts each list to its first two entries, and blanks the keys whose values vary.
+fn shorten(value: &mut serde_json::Value, varying: &[&str]) {
     match value {
         serde_json::Value::Array(list) => {
             list.truncate(2);
-            list.iter_mut().for_each(shorten);
+            list.iter_mut().for_each(|value| shorten(value, varying));
         }
         serde_json::Value::Object(map) => {
-            map.entry("seconds").and_modify(|seconds| *seconds = 0.into());
-            map.values_mut().for_each(shorten);
+            for (key, value) in map {
+                if varying.contains(&key.as_str()) { *value = "...".into() } else { shorten(value, varying) }
+            }
         }
         _ => {}
     }
 }
 
-fn transcript(scratch: &Scratch, commands: &str) -> String {
+fn transcript(scratch: &Scratch, commands: &str, varying: &[&str]) -> String {
     let mut text = String::new();
     for command in commands.lines().map(str::trim).filter(|line| !line.is_empty()) {
         let ran = scratch.run(&command.split(' ').collect::<Vec<_>>());
         writeln!(text, "$ worldkiln {command}").unwrap();
         for line in ran.stdout.lines().take(MOST_LINES) {
             let json = serde_json::from_str(line).map(|mut value| {
-                shorten(&mut value);
+                shorten(&mut value, varying);
                 value.to_string()
             });
             writeln!(text, "{}", json.as_deref().unwrap_or(line)).unwrap();
@@ -52,11 +53,11 @@ fn castles() {
         convert stored.aiv new.aivjson
         convert stored.aiv new.aivjson
         convert stored.aiv new.aivjson --force --json
-        convert stored.aiv stored.stbsp --to aivjson --out-dir out
+        convert stored.aiv stored.aivjson --to aivjson --out-dir out
         diff stored.aiv new.aivjson
         render stored.aiv castle.png --bare --json
         castle transform stored.aiv mirrored.aiv --mirror x --json
-        castle transform stored.aiv off.aiv --shift 0,12
+        castle transform stored.aiv off.aiv --shift 0,14
         check mirrored.aiv
         check mirrored.aiv --strict --json
         check mirrored.aiv --strict --allow yard-blocked
@@ -65,7 +66,7 @@ fn castles() {
         castle stats stored.aiv --csv
         castle stats stored.aiv --json
         castle costs --json";
-    insta::assert_snapshot!(transcript(&stored_files(), commands));
+    insta::assert_snapshot!(transcript(&stored_files(), commands, &[]));
 }
 
 #[test]
@@ -87,7 +88,7 @@ fn firefall() {
         minimap build tiles --output loose/1.worldDir --json
         diff stored.worldDir loose/1.worldDir --json
         render stored.worldDir zone.png --bare --json";
-    insta::assert_snapshot!(transcript(&stored_files(), commands));
+    insta::assert_snapshot!(transcript(&stored_files(), commands, &[]));
 }
 
 #[test]
@@ -105,7 +106,23 @@ fn titanfall() {
         stbsp bake stored.stbsp baked.stbsp
         stbsp merge stored.stbsp --output merged.stbsp
         survey stored.stbsp --json";
-    insta::assert_snapshot!(transcript(&stored_files(), commands));
+    insta::assert_snapshot!(transcript(&stored_files(), commands, &[]));
+}
+
+#[test]
+fn baking_and_packing() {
+    let scratch = Scratch::new();
+    scratch.expect(0, &["demo", "."]);
+    let commands = "
+        stbsp bake stbsp/mp_outpost.bsp 1.stbsp --bounds 0,0,900,100 --shard 1/2 --json
+        stbsp bake stbsp/mp_outpost.bsp 2.stbsp --bounds 0,0,900,100 --shard 2/2 --json
+        stbsp merge 1.stbsp --output whole.stbsp
+        stbsp merge 1.stbsp 2.stbsp --output whole.stbsp --json
+        vtex pack vtex/source/manifest.json --out-dir vt --json
+        vtex export vt --asset 113473 --out-dir textures --json
+        vtex tile vt --level 0 --x 1 --y 0 --output tile.dds --json
+        vtex replace vt --asset 113473 vtex/source/rock-colour.png --json";
+    insta::assert_snapshot!(transcript(&scratch, commands, &["seconds", "size", "tiles"]));
 }
 
 #[test]
@@ -120,5 +137,5 @@ fn failures() {
         convert stored.aiv stored.png
         convert stored.aiv wrong.stbsp
         diff stored.aiv stored.stbsp";
-    insta::assert_snapshot!(transcript(&scratch, commands));
+    insta::assert_snapshot!(transcript(&scratch, commands, &[]));
 }

@@ -52,6 +52,11 @@ pub(crate) fn explode(stream: &[u8], limit: usize) -> Result<Vec<u8>> {
 fn repeat(out: &mut [u8], start: usize, distance: usize, length: usize) {
     let (mut to, end) = (start, start + length);
     let mut from = start - distance;
+    // Most of a grid is runs, which the usual compressor gives a distance of 2.
+    if distance == 2 {
+        let chunk = [[out[from], out[from + 1]]; CHUNK / 2];
+        return (start..end).step_by(CHUNK).for_each(|to| out[to..to + CHUNK].copy_from_slice(chunk.as_flattened()));
+    }
     // Where the match overlaps itself, each copy doubles the stretch that is already right.
     while to < end {
         out.copy_within(from..from + CHUNK, to);

@@ -28,6 +28,8 @@ struct Run {
     end: u32,
     same_byte: u32,
     same_ending: u32,
+    /// The same byte and length, between the same neighbours.
+    same_whole: u32,
 }
 
 pub(super) struct Matcher {
@@ -52,20 +54,24 @@ impl Matcher {
         data.extend(input);
         data.extend((input.len()..).take(padding).map(stale));
 
-        let (mut by_byte, mut by_ending) = ([0; 256], [0; BUCKETS]);
-        let mut runs = vec![Run::default()];
-        let mut start = 0;
+        let (mut by_byte, mut by_ending, mut by_whole) = ([0; 256], [0; BUCKETS], [0; BUCKETS]);
+        let mut runs = Vec::with_capacity(input.len() / 4);
+        runs.push(Run::default());
+        let (mut start, mut before) = (0, 0);
         while start <= input.len() {
-            let end = start + 1 + common(&data[start..], &data[start + 1..]);
-            let (byte, next) = (usize::from(data[start]), data.get(end).map_or(0, |&next| usize::from(next)));
-            let index = runs.len() as u32;
+            let is_single = data[start] != data[start + 1];
+            let end = start + 1 + if is_single { 0 } else { common(&data[start..], &data[start + 1..]) };
+            let (index, byte, next) = (runs.len() as u32, data[start], data.get(end).copied().unwrap_or(0));
+            let ending = (usize::from(byte) * 263 + usize::from(next)) % BUCKETS;
+            let whole = u32::from_le_bytes([before, byte, next, (end - start) as u8]).wrapping_mul(0x9E37_79B1);
             runs.push(Run {
                 start: start as u32,
                 end: end as u32,
-                same_byte: std::mem::replace(&mut by_byte[byte], index),
-                same_ending: std::mem::replace(&mut by_ending[(byte * 263 + next) % BUCKETS], index),
+                same_byte: std::mem::replace(&mut by_byte[usize::from(byte)], index),
+                same_ending: std::mem::replace(&mut by_ending[ending], index),
+                same_whole: std::mem::replace(&mut by_whole[(whole >> (32 - BUCKETS.ilog2())) as usize], index),
             });
-            start = end;
+            (start, before) = (end, byte);
         }
         Self { data, runs, current: 0 }
     }
@@ -85,21 +91,37 @@ impl Matcher {
             return None;
         }
         let wanted = &data[position..position + LONGEST];
-        let (mut best, mut earlier) = (Match { length: lead, distance: 0 }, self.runs[run.same_ending as usize]);
+        let mut best = Match { length: lead, distance: 0 };
         // The last bytes of a better match turn most candidates away in one comparison.
         let mut probe = Probe::new(data, position, lead + 1);
-        while earlier.end as usize >= floor + lead {
-            let start = earlier.end as usize - lead;
-            if start >= earlier.start as usize && probe.passes(data, start) {
-                let length = common(&data[start..], wanted);
-                if length > best.length || length == LONGEST {
-                    best = Match { length, distance: position - start };
-                    probe = Probe::new(data, position, (length + 1).min(LONGEST));
-                }
+        let mut trail = Trail { run: run.same_ending, lead, by_whole: false };
+        let (mut next_inner, mut rarest) = (self.current + 1, 0);
+        loop {
+            let earlier = self.runs[trail.run as usize];
+            if (earlier.end as usize) < floor + trail.lead {
+                return (best.distance > 0).then_some(best);
             }
-            earlier = self.runs[earlier.same_ending as usize];
+            trail.run = if trail.by_whole { earlier.same_whole } else { earlier.same_ending };
+            let start = earlier.end as usize - trail.lead;
+            if !probe.passes(data, start) || position - start <= best.distance.max(1) {
+                continue;
+            }
+            let length = common(&data[start..], wanted);
+            if length <= best.length && length < LONGEST {
+                continue;
+            }
+            let needed = (length + 1).min(LONGEST);
+            (best, probe) = (Match { length, distance: position - start }, Probe::new(data, position, needed));
+            // A better match holds every whole run of this one, so the rarest of them leads to all candidates.
+            while let Some(inner) = self.runs.get(next_inner).filter(|inner| (inner.end as usize) < position + needed) {
+                let gap = next_inner - inner.same_whole as usize;
+                if gap > rarest {
+                    rarest = gap;
+                    trail = Trail { run: inner.same_whole, lead: inner.end as usize - position, by_whole: true };
+                }
+                next_inner += 1;
+            }
         }
-        (best.distance > 0).then_some(best)
     }
 
     fn within_run(&self, run: Run, position: usize, floor: usize) -> Match {
@@ -121,6 +143,13 @@ impl Matcher {
         }
         best
     }
+}
+
+/// The earlier runs that are left to try, each ending `lead` bytes into a candidate.
+struct Trail {
+    run: u32,
+    lead: usize,
+    by_whole: bool,
 }
 
 /// Up to eight bytes that a match of some length ends with.

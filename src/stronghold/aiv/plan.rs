@@ -2,7 +2,9 @@
 
 use super::{AivFile, section};
 use crate::stronghold::tile::TILES;
-use crate::stronghold::{Castle, Edition, Item, MARKERS_PER_KIND, Marker, MarkerKind, Placement, Step, Tile, limits};
+use crate::stronghold::{
+    Castle, Edition, GRID, Item, MARKERS_PER_KIND, Marker, MarkerKind, Placement, Step, Tile, limits,
+};
 use crate::{Error, Result};
 
 pub(super) const BORDER: u16 = 1;
@@ -51,7 +53,32 @@ impl Grids<'_> {
     }
 
     pub(super) fn highest_step(&self) -> u32 {
-        (0..TILES).map(|index| if self.item(index) == 0 { 0 } else { self.step(index) }).max().unwrap_or(0)
+        let tiles = self.items.iter().zip(self.steps);
+        tiles.map(|(item, step)| u32::from_le_bytes(*step) * u32::from(*item != [0; 2])).fold(0, u32::max)
+    }
+
+    /// The tiles that hold more than the border, in order. It has no branch, since half of them would be guessed wrong.
+    fn built_on(&self) -> impl Iterator<Item = usize> + use<> {
+        let (mut indexes, mut length) = (vec![0; TILES + 1], 0);
+        for (index, item) in (0u16..).zip(self.items) {
+            indexes[length] = index;
+            length += usize::from(u16::from_le_bytes(*item) > BORDER);
+        }
+        indexes.into_iter().take(length).map(usize::from)
+    }
+
+    /// Marks a square if it is all of this id and step and not yet marked, as nearly every building is.
+    fn claim_whole(&self, claimed: &mut [bool; TILES], corner: Tile, side: i32, id: u16, step: u32) -> bool {
+        let Some(first) = corner.index().filter(|_| corner.offset(side - 1, side - 1).is_on_grid()) else {
+            return false;
+        };
+        let rows = (0..side as usize).map(|row| first + row * GRID as usize).map(|left| left..left + side as usize);
+        let wanted = ((&id.to_le_bytes(), &step.to_le_bytes()), &false);
+        let is_whole = rows.clone().all(|row| {
+            self.items[row.clone()].iter().zip(&self.steps[row.clone()]).zip(&claimed[row]).all(|tile| tile == wanted)
+        });
+        rows.filter(|_| is_whole).for_each(|row| claimed[row].fill(true));
+        is_whole
     }
 }
 
@@ -107,13 +134,12 @@ impl Plan {
         self.castle.steps.resize_with(highest.min(HIGHEST_PLAIN_STEP) as usize + junk_steps.len(), Step::default);
 
         let mut claimed = [false; TILES];
-        // Most of the grid is empty, and four tiles at a time tell that quickest.
-        let used = grids.items.as_flattened().as_chunks::<8>().0.iter().enumerate().filter(|(_, ids)| **ids != [0; 8]);
-        for index in used.flat_map(|(chunk, _)| chunk * 4..chunk * 4 + 4) {
-            let id = grids.item(index);
-            if id <= BORDER || claimed[index] {
+        let mut found = Vec::with_capacity(TILES / 4);
+        for index in grids.built_on() {
+            if claimed[index] {
                 continue;
             }
+            let id = grids.item(index);
             let (placed, stored) = (Item::from_aiv_id(id).at(Tile::from_index(index)), grids.step(index));
             let step = junk_steps
                 .binary_search(&stored)
@@ -126,6 +152,13 @@ impl Plan {
                     missing,
                 }));
             }
+            found.push((step, placed));
+        }
+        // Growing each step as its tiles are met would spend more on allocation than all the rest takes.
+        let mut sizes = vec![0; self.castle.steps.len() + 1];
+        found.iter().for_each(|&(step, _)| sizes[step] += 1);
+        self.castle.steps.iter_mut().zip(&sizes[1..]).for_each(|(step, &size)| step.placements.reserve_exact(size));
+        for (step, placed) in found {
             match step.checked_sub(1) {
                 Some(step) => self.castle.steps[step].placements.push(placed),
                 None => self.stepless.push(placed),
@@ -142,21 +175,20 @@ fn claim(grids: Grids<'_>, claimed: &mut [bool; TILES], placed: Placement, first
     let free = |claimed: &[bool; TILES], tile: Tile, id| {
         tile.index().filter(|&index| grids.item(index) == id && grids.step(index) == step && !claimed[index])
     };
-    let mut whole = placed;
-    if !placed.footprint().all(|tile| free(claimed, tile, id).is_some()) {
+    let (mut whole, mut missing) = (placed, 0);
+    if !grids.claim_whole(claimed, placed.tile, side, id, step) {
         let reaches =
             |left: &i32| placed.tile.offset(-left, 0).area(1, side).any(|tile| free(claimed, tile, id).is_some());
         whole.tile.x -= (1..side).take_while(reaches).count() as i32;
+        whole.footprint().for_each(|tile| match free(claimed, tile, id) {
+            Some(index) => claimed[index] = true,
+            None => missing += 1,
+        });
     }
-    let mut missing = 0;
-    whole.footprint().for_each(|tile| match free(claimed, tile, id) {
-        Some(index) => claimed[index] = true,
-        None => missing += 1,
-    });
-    for tile in whole.yard() {
+    whole.yard().for_each(|tile| {
         if let Some(index) = free(claimed, tile, YARD) {
             claimed[index] = true;
         }
-    }
+    });
     (missing > 0).then_some((whole.tile, missing))
 }

@@ -29,6 +29,7 @@ pub(super) fn official(key: &str, known: &[&'static str]) -> Option<&'static str
 }
 
 #[derive(Deserialize)]
+#[serde(transparent)]
 struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
 
 /// An `i32`, also as `61.0`, which some scripts write.

@@ -1,44 +1,64 @@
-//! From a castle to frames.
+//! From a castle to the one line of an official file.
 
-use super::{AivJsonFile, Content, Extra, Frame, MiscItem};
+use super::AivJsonFile;
 use crate::stronghold::{Castle, Step, Tile};
 
 impl AivJsonFile {
     /// The file for a castle that has been fitted to the Definitive Edition. `base` gives its unknown top-level keys.
-    pub(in crate::stronghold) fn from_castle(castle: &Castle, base: Option<&Self>) -> Self {
+    ///
+    /// Building frames for serde to write would take a fifth of a whole conversion's time.
+    pub(in crate::stronghold) fn bytes_of(castle: &Castle, base: Option<&Self>) -> Vec<u8> {
+        let mut line = Line(Vec::with_capacity(32 << 10));
+        line.text(r#"{"pauseDelayAmount":"#).number(castle.pause_length).text(r#","frames":"#);
+        line.list(&castle.steps, Line::frame).text(r#","miscItems":"#);
+
         let mut markers = castle.markers.clone();
         markers.sort_by_key(|marker| marker.kind);
         let numbered = markers.chunk_by(|a, b| a.kind == b.kind).flat_map(|kind| (0..).zip(kind));
-        let content = Content {
-            pause_length: castle.pause_length,
-            frames: castle.steps.iter().map(frame).collect(),
-            markers: numbered
-                .map(|(number, marker)| MiscItem {
-                    position: position(marker.tile),
-                    kind: marker.kind.json_id(),
-                    number,
-                    extra: Extra::new(),
-                })
-                .collect(),
-            extra: base.map(|base| base.content.extra.clone()).unwrap_or_default(),
+        line.list(numbered, |line, (number, marker)| {
+            line.text(r#"{"positionOfset":"#).position(marker.tile).text(r#","itemType":"#);
+            line.number(marker.kind.json_id()).text(r#","number":"#).number(number).text("}")
+        });
+        for (key, value) in base.iter().flat_map(|base| &base.content.extra) {
+            line.text(&format!(",{}:{value}", serde_json::Value::from(key.as_str())));
+        }
+        line.text("}");
+        line.0
+    }
+}
+
+struct Line(Vec<u8>);
+
+impl Line {
+    fn frame(&mut self, step: &Step) -> &mut Self {
+        let Some(item) = step.placements.first().and_then(|first| first.item.json_id()) else {
+            return self.text(if step.pause { r#"{"shouldPause":true}"# } else { "{}" });
         };
-        Self { content, original: None }
+        self.text(r#"{"itemType":"#).number(item).text(r#","tilePositionOfsets":"#);
+        self.list(&step.placements, |line, placed| line.position(placed.tile));
+        self.text(r#","shouldPause":"#).text(if step.pause { "true}" } else { "false}" })
     }
-}
 
-fn frame(step: &Step) -> Frame {
-    match step.placements.first() {
-        None => Frame { pause: step.pause.then_some(true), ..Frame::default() },
-        Some(first) => Frame {
-            item: first.item.json_id(),
-            positions: Some(step.placements.iter().map(|placed| position(placed.tile)).collect()),
-            pause: Some(step.pause),
-            extra: Extra::new(),
-        },
+    fn list<T>(&mut self, entries: impl IntoIterator<Item = T>, write: fn(&mut Self, T) -> &mut Self) -> &mut Self {
+        self.text("[");
+        for entry in entries {
+            write(self, entry).text(",");
+        }
+        self.0.pop_if(|last| *last == b',');
+        self.text("]")
     }
-}
 
-/// Fitting has dropped every tile that has no position.
-fn position(tile: Tile) -> i32 {
-    tile.position().unwrap_or(-1)
+    /// Fitting has dropped every tile that has no position.
+    fn position(&mut self, tile: Tile) -> &mut Self {
+        self.number(tile.position().unwrap_or(-1))
+    }
+
+    fn number(&mut self, number: i32) -> &mut Self {
+        self.text(itoa::Buffer::new().format(number))
+    }
+
+    fn text(&mut self, text: &str) -> &mut Self {
+        self.0.extend_from_slice(text.as_bytes());
+        self
+    }
 }

@@ -1,5 +1,6 @@
 //! Writing files. Each goes to a temporary name and is renamed into place, so an interrupted run leaves the old one whole.
 
+use std::borrow::Borrow;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -43,18 +44,22 @@ impl Output {
 
     /// Writes a whole file, making its folder if need be. `-` is stdout.
     pub fn write(&self, path: &Path, bytes: &[u8]) -> Outcome<()> {
-        self.write_together(&[(path, bytes)])
+        self.stage(path, bytes)?.commit()
     }
 
     /// Writes files that belong together: none is put in place until all are complete.
     pub fn write_together(&self, files: &[(impl AsRef<Path>, impl AsRef<[u8]>)]) -> Outcome<()> {
-        files.iter().try_for_each(|(path, _)| self.permit(path.as_ref()))?;
-        let complete = |(path, bytes): &(_, _)| {
-            let mut pending = self.create(AsRef::<Path>::as_ref(path))?;
-            pending.write_all(AsRef::<[u8]>::as_ref(bytes)).map_err(unwritable).about(&pending.path)?;
-            pending.close().map(|()| pending)
-        };
-        files.iter().map(complete).collect::<Outcome<Vec<_>>>()?.into_iter().try_for_each(Pending::commit)
+        // Staging tries each path itself; this only spares the work before a later refusal.
+        files.iter().skip(1).try_for_each(|(path, _)| self.permit(path.as_ref()))?;
+        let staged = files.iter().map(|(path, bytes)| self.stage(path.as_ref(), bytes.as_ref()));
+        staged.collect::<Outcome<Vec<_>>>()?.into_iter().try_for_each(Pending::commit)
+    }
+
+    /// Writes a whole file, which appears only on [`Pending::commit`].
+    pub fn stage(&self, path: &Path, bytes: &[u8]) -> Outcome<Pending> {
+        let mut pending = self.create(path)?;
+        pending.write_all(bytes).map_err(unwritable).about(path)?;
+        pending.close().map(|()| pending)
     }
 
     /// Starts a file that is too large to hold in memory. It appears only on [`Pending::commit`].
@@ -72,7 +77,13 @@ impl Output {
                     (Sink::file(file), Some((temporary, target)))
                 }
             };
-            Ok(Pending { path: path.to_owned(), sink, temporary, replaces: existing.is_some() })
+            io::Result::Ok(Pending {
+                path: path.to_owned(),
+                sink,
+                temporary,
+                replaces: existing.is_some(),
+                failure: None,
+            })
         };
         start().map_err(unwritable).about(path)
     }
@@ -125,11 +136,14 @@ pub struct Pending {
     /// The temporary file and where it goes.
     temporary: Option<(TempPath, PathBuf)>,
     replaces: bool,
+    /// Why a write failed. Such a file is never put in place.
+    failure: Option<Error>,
 }
 
 impl Pending {
     /// Ends the writing, so that a full disk shows before anything is replaced.
     pub fn close(&mut self) -> Outcome<()> {
+        self.failure.clone().map_or(Ok(()), Err).about(&self.path)?;
         let mut close = || {
             self.flush()?;
             match std::mem::replace(&mut self.sink, Sink::Closed) {
@@ -173,7 +187,7 @@ impl Write for Pending {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         match &mut self.sink {
             Sink::Stdout(stdout) => unless_reader_left(stdout.write(bytes), bytes.len()),
-            Sink::File(file) => file.write(bytes),
+            Sink::File(file) => file.write(bytes).inspect_err(|error| self.failure = Some(unwritable(error))),
             Sink::Closed => Err(io::Error::other("the file is closed")),
         }
     }
@@ -191,7 +205,8 @@ fn unless_reader_left<T>(result: io::Result<T>, otherwise: T) -> io::Result<T> {
     result.or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(otherwise) } else { Err(error) })
 }
 
-fn unwritable(error: io::Error) -> Error {
+fn unwritable(error: impl Borrow<io::Error>) -> Error {
+    let error = error.borrow();
     let failure = Error::new(ErrorKind::Io, format!("cannot write it: {error}"));
     match error.kind() {
         io::ErrorKind::StorageFull => failure.with_hint("free some space; what was there before is untouched"),

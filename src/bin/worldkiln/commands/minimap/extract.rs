@@ -1,6 +1,5 @@
 //! `worldkiln minimap extract`.
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use rayon::prelude::*;
@@ -86,12 +85,7 @@ impl Extract {
     }
 
     fn stage(&self, app: &App, extracted: Extracted) -> Outcome<Staged> {
-        let stage = |(name, bytes): &(String, Vec<u8>)| {
-            let path = inside(&self.out_dir, name)?;
-            let mut pending = app.output.create(&path)?;
-            pending.write_all(bytes).about(&path)?;
-            pending.close().map(|()| pending)
-        };
+        let stage = |(name, bytes): &(String, Vec<u8>)| app.output.stage(&inside(&self.out_dir, name)?, bytes);
         Ok((extracted.files.iter().map(stage).collect::<Outcome<_>>()?, extracted.findings))
     }
 }

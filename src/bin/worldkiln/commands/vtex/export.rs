@@ -126,7 +126,9 @@ impl Export {
     fn write(&self, app: &App, set: &TextureSet, cutout: &Cutout, progress: Progress<'_>) -> Outcome<Vec<Finding>> {
         let outputs = self.outputs(cutout)?;
         let mut files = outputs.iter().map(|output| app.output.create(output)).collect::<Outcome<Vec<_>>>()?;
-        let findings = set.write_cutout(cutout, &mut files, progress).about(&outputs[0])?;
+        let findings = set.write_cutout(cutout, &mut files, progress);
+        files.iter_mut().try_for_each(Pending::close)?;
+        let findings = findings.about(&outputs[0])?;
         files.into_iter().try_for_each(Pending::commit).map(|()| findings)
     }
 

@@ -42,16 +42,19 @@ impl Pack {
         let mut files = paths.iter().map(|path| app.output.create(path)).collect::<Outcome<Vec<_>>>()?;
 
         let bar = app.terminal.progress("packing");
-        let (mut size, mut unwritable) = (0, None);
+        let mut size = 0;
         let mut append = |level: usize, bytes: &[u8]| {
             size += bytes.len() as u64;
-            Ok(files[level].write_all(bytes).inspect_err(|_| unwritable = Some(&paths[level]))?)
+            Ok(files[level].write_all(bytes)?)
         };
         let packed = manifest.pack(&opened.folder, &mut append, &|done, total| bar.set(done, total));
-        let packed = packed.about(unwritable.unwrap_or(&self.manifest))?;
+        let packed = packed.and_then(|packed| {
+            files[LEVELS].write_all(&packed.index.to_bytes()?)?;
+            Ok(packed)
+        });
         drop(bar);
-        files[LEVELS].write_all(&packed.index.to_bytes()?).about(&paths[LEVELS])?;
         files.iter_mut().try_for_each(Pending::close)?;
+        let packed = packed.about(&self.manifest)?;
         files.into_iter().try_for_each(Pending::commit)?;
 
         let (images, order, border) =
