@@ -18,6 +18,7 @@ done
 printf 'x;y;z\r\n1,5;2;64\r\n' > probes.csv
 cat stbsp/mp_outpost.bsp stbsp/mp_outpost_spawn.ent > map.bsp
 printf '\x00\x04\x82\x24\x25\x8f\x80\x7f' > stream.dcl
+printf '\x20a\xe0\xff\x01\x00' > block.fastlz
 tail -c +9 vtex/static.vtex6 > stream.lzma
 
 seed aiv castle/*.aiv small/*.aiv
@@ -25,6 +26,7 @@ seed aivjson castle/*.aivjson small/*.aivjson
 seed bsp map.bsp
 seed dcl stream.dcl
 seed document "$documents"/*.json
+seed fastlz block.fastlz
 seed gltf scene.glb
 seed lzma stream.lzma
 seed stbsp small/*.stbsp

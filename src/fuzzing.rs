@@ -1,11 +1,18 @@
 //! The fuzz targets' way in to the codecs. It exists only under `cargo fuzz`.
 
-use crate::codec::{dcl, lzma};
+use crate::codec::{dcl, fastlz, lzma};
 
 /// Unpacks the bytes as a stream, and packs them as data.
 pub fn dcl(bytes: &[u8]) {
     let _ = dcl::explode(bytes, 1 << 16);
     assert!(dcl::explode(&dcl::implode(bytes), bytes.len()).is_ok_and(|data| data == bytes));
+}
+
+/// Unpacks a block, which must give what another decoder gives.
+pub fn fastlz(bytes: &[u8]) {
+    let mut theirs = vec![0; 1 << 17];
+    let length = fastlz_rs::decompress_to_buf(bytes, &mut theirs);
+    assert!(fastlz::decompress(bytes, theirs.len()).ok().as_deref() == length.ok().map(|length| &theirs[..length]));
 }
 
 /// Unpacks streams side by side, which must give what each gives alone.

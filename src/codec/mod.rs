@@ -4,4 +4,5 @@ pub(crate) mod blocks;
 pub(crate) mod dcl;
 pub(crate) mod fastlz;
 pub(crate) mod lzma;
+mod matches;
 pub(crate) mod zlib;

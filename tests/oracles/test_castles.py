@@ -41,7 +41,9 @@ def test_we_unpack_every_mode_and_dictionary_size(worldkiln, tmp_path, castle, m
 
 
 def test_new_castles_have_the_streams_that_dclimplode_would_make(worldkiln, tmp_path, corpus):
-    worldkiln("convert", corpus / "castles/seraphine", corpus / "castles/ucp2-tatha", "--to", "aivjson", "--out-dir", "a")
+    worldkiln(
+        "convert", corpus / "castles/seraphine", corpus / "castles/ucp2-tatha", "--to", "aivjson", "--out-dir", "a"
+    )
     worldkiln("convert", "a", "--to", "aiv", "--out-dir", "b")
     ours = [stream for path in (tmp_path / "b").rglob("*.aiv") for stream in streams(path.read_bytes())]
     assert len(ours) > 500

@@ -1,10 +1,11 @@
 //! Unpacking, in both modes and with all three dictionary sizes.
 
 use super::codes::{DISTANCE_TABLE, END, LENGTH_BASES, LENGTH_EXTRA_BITS, LENGTH_TABLE, LITERAL_TABLE};
+use crate::codec::matches::copy_match;
 use crate::report::count;
 use crate::{Error, Result};
 
-/// Matches are copied in whole chunks, which may run this far past their end.
+/// Runs are written in whole chunks, which may run this far past their end.
 const CHUNK: usize = 32;
 /// The longest match takes 22 bits, so no stream grows more than this.
 const MOST_GROWTH: usize = 190;
@@ -50,21 +51,12 @@ pub(crate) fn explode(stream: &[u8], limit: usize) -> Result<Vec<u8>> {
 }
 
 fn repeat(out: &mut [u8], start: usize, distance: usize, length: usize) {
-    let (mut to, end) = (start, start + length);
-    let mut from = start - distance;
     // Most of a grid is runs, which the usual compressor gives a distance of 2.
     if distance == 2 {
-        let chunk = [[out[from], out[from + 1]]; CHUNK / 2];
-        return (start..end).step_by(CHUNK).for_each(|to| out[to..to + CHUNK].copy_from_slice(chunk.as_flattened()));
-    }
-    // Where the match overlaps itself, each copy doubles the stretch that is already right.
-    while to < end {
-        out.copy_within(from..from + CHUNK, to);
-        if to - from < CHUNK {
-            to += to - from;
-        } else {
-            (from, to) = (from + CHUNK, to + CHUNK);
-        }
+        let chunk = [[out[start - 2], out[start - 1]]; CHUNK / 2];
+        (start..start + length).step_by(CHUNK).for_each(|to| out[to..to + CHUNK].copy_from_slice(chunk.as_flattened()));
+    } else {
+        copy_match(out, start, distance, length);
     }
 }
 

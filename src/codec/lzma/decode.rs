@@ -2,6 +2,7 @@
 
 use super::range::{EVEN_CHANCE, FRESH_TREES, LiteralTrees, Probability, RangeDecoder};
 use super::{LzmaError, Properties, StreamEnd};
+use crate::codec::matches::copy_match;
 
 /// There are 12; a power of two spares the bounds checks.
 const STATES: usize = 16;
@@ -262,24 +263,4 @@ impl<'a> Stream<'a> {
 /// An end marker is accepted but not needed, and bytes after the stream are left alone.
 pub(crate) fn decompress(properties: Properties, input: &[u8], output: &mut [u8]) -> Result<StreamEnd, LzmaError> {
     Stream::new(properties, input, output)?.run(&mut vec![FRESH_TREES; properties.literal_contexts()])
-}
-
-#[inline(always)]
-fn copy_match(output: &mut [u8], to: usize, distance: usize, length: usize) {
-    const CHUNK: usize = 16;
-    let from = to - distance;
-    if length <= CHUNK && length <= distance && to + CHUNK <= output.len() {
-        // Copying too much is harmless, since later symbols overwrite it, and a fixed size needs no loop.
-        output.copy_within(from..from + CHUNK, to);
-    } else if length <= distance {
-        output.copy_within(from..from + length, to);
-    } else {
-        // The match overlaps itself: each pass doubles the stretch that can be copied at once.
-        let mut done = 0;
-        while done < length {
-            let count = (distance + done).min(length - done);
-            output.copy_within(from..from + count, to + done);
-            done += count;
-        }
-    }
 }
