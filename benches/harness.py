@@ -94,6 +94,8 @@ def measure_call(work: Callable[[], object], repeat: int = 1) -> Cost:
 
 def seconds(value: float) -> str:
     """A duration with three digits."""
+    if value < 0.001:
+        return f"{value * 1e6:.3g} µs"
     return f"{value * 1000:.3g} ms" if value < 1 else f"{value:.3g} s"
 
 
@@ -101,7 +103,8 @@ def ratio(name: str, ours: float, baseline_name: str, baseline: float, needed: f
     """How many times faster than the baseline we are."""
     times = baseline / ours
     target = f"{needed:g}x" + (f", aim {aim:g}x" if aim else "")
-    return Row(name, f"{times:.3g}x ({seconds(ours)}; {baseline_name} {seconds(baseline)})", target, times >= needed)
+    figure = f"{times:,.0f}" if times >= 100 else f"{times:.3g}"
+    return Row(name, f"{figure}x ({seconds(ours)}; {baseline_name} {seconds(baseline)})", target, times >= needed)
 
 
 def at_most(name: str, value: float, ceiling: float, unit: str) -> Row:

@@ -18,6 +18,7 @@ pub(crate) fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T> {
         let explained = explain(&error, text);
         match path.as_deref().map(|path| path.trim_end_matches(['.', '?'])) {
             None | Some("") => explained,
+            _ if explained.kind() == ErrorKind::Limit => explained,
             Some(path) => explained.within(path),
         }
     })
@@ -29,6 +30,8 @@ fn explain(error: &serde_json::Error, text: &str) -> Error {
     let column = format!("at column {}", error.column());
     let explained = if error.is_eof() {
         Error::truncated("the JSON is cut off").with_hint("the download may be incomplete, or a bracket is missing")
+    } else if cause == "recursion limit exceeded" {
+        Error::new(ErrorKind::Limit, "too many levels of nesting in JSON: the limit is 128")
     } else if error.is_data() {
         Error::malformed(cause).with_detail(column)
     } else {

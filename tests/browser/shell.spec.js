@@ -17,7 +17,7 @@ test("a damaged file shows its error, and what is readable", async ({ page, fold
   await view("cut.aiv");
   const { error } = folder.json("info", "cut.aiv");
   await expect(page.getByRole("alert")).toContainText(error.message);
-  await expect(page.getByRole("alert")).toContainText(error.fix);
+  await expect(page.getByRole("alert")).toContainText(error.fix.replaceAll("`", ""));
   await page.getByRole("button", { name: "Show what is readable" }).click();
   await expect(page.getByRole("treeitem").first()).toBeVisible();
   await expect(page.locator(".hex .caret").first()).toHaveAttribute("data-offset", `${error.offset}`);

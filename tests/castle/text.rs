@@ -74,3 +74,10 @@ fn costs_read_as_a_spreadsheet_saves_them() {
         assert!(Costs::read(table.as_bytes()).unwrap_err().message().contains(cause), "{table}");
     }
 }
+
+#[test]
+fn endless_nesting_is_past_a_limit() {
+    let text = format!(r#"{{"frames":[],"miscItems":[],"x":{}"#, "[".repeat(100_000));
+    let error = worldkiln::Document::read(text.as_bytes(), &Default::default()).unwrap_err();
+    assert_eq!((error.kind(), error.field()), (worldkiln::ErrorKind::Limit, None));
+}

@@ -41,3 +41,11 @@ def test_every_code_has_a_row():
     rows = "".join(line for page in PAGES for line in page.read_text().splitlines() if line.startswith("| "))
     assert len(codes) > 100
     assert {code for code in codes if f"`{code}`" not in rows} == set()
+
+
+def test_every_limit_has_a_row():
+    source = "".join(path.read_text() for path in (ROOT / "src").rglob("*.rs"))
+    limits = set(re.findall(r'Limit::new\("([^"]+)"', source))
+    table = (ROOT / "docs/limits.md").read_text()
+    assert len(limits) > 30
+    assert {limit for limit in limits if f"| {limit} |" not in table} == set()

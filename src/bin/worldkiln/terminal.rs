@@ -1,5 +1,6 @@
 //! Everything that is printed: results on stdout; warnings, errors and progress on stderr.
 
+use std::borrow::Cow;
 use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::Path;
@@ -133,8 +134,12 @@ impl Terminal {
         let path = failure.path.as_deref().map(|path| shown(path) + ": ").unwrap_or_default();
         self.stderr(format_args!("{style}error{style:#}: {path}{}", failure.error));
         if self.json {
-            let path = failure.path.as_deref().map(Path::to_string_lossy);
-            self.json(&serde_json::json!({ "path": path, "error": failure.error }));
+            #[derive(Serialize)]
+            struct Failed<'a> {
+                path: Option<Cow<'a, str>>,
+                error: &'a worldkiln::Error,
+            }
+            self.json(&Failed { path: failure.path.as_deref().map(Path::to_string_lossy), error: &failure.error });
         }
     }
 

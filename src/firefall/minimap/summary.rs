@@ -74,7 +74,7 @@ impl WorldDir {
         let how = if has_embedded { format!("; {offsets_in_words}") } else { String::new() };
         summary.say("embedded", self.is_embedded(), format!("{}{how}", Value::from(self.is_embedded())));
         let faces = zone.distinct(|tile| tile.face);
-        summary.say("faces", faces.clone(), list(faces, 8));
+        summary.say("faces", faces.clone(), list(faces.iter().map(|face| format!("face {face}")), 8));
         let (zooms, words) = counted("zoom", &tally(zone.tiles.iter().map(|tile| tile.zoom)));
         summary.say("zooms", zooms, words);
         let textures = tally(sound().flat_map(|glance| glance.textures.iter().cloned()));
@@ -112,14 +112,13 @@ impl WorldMap {
         summary.add("payload_bytes", payload.bytes.len());
         let layers =
             payload.layers().map(|(id, data)| Value::Map(vec![("id", id.into()), ("bytes", data.len().into())]));
-        let layers: Value = layers.collect();
         let words =
             payload.layers().map(|(id, data)| format!("{id} ({}, {})", layer_name(id), byte_size(data.len() as u64)));
-        summary.say("layers", layers.clone(), list(words, 12));
+        summary.say("layers", layers.collect::<Value>(), list(words, 12));
         let textures = Glance::of(self, &payload, options).textures;
         summary.say("textures", textures.clone(), textures.join("; "));
         summary.say("evidence_textures", textures, "");
-        summary.say("evidence_layers", layers, "");
+        summary.say("evidence_layers", payload.layers().map(|(id, _)| id).collect::<Vec<_>>(), "");
         Ok(summary)
     }
 }
