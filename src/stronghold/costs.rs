@@ -1,6 +1,6 @@
 //! What each item costs, employs and houses. Balance mods change these, so they are data.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use serde::Serialize;
 
@@ -107,7 +107,7 @@ impl Costs {
         let header = rows.iter().enumerate().find_map(|(index, row)| Some((index, item_column(row)?)));
         let (header, item_column) =
             header.ok_or_else(|| Error::malformed("no line names a column \"item\"").with_hint(HINT))?;
-        let columns = columns(&rows[header], item_column)?;
+        let columns = columns(&rows[header], &rows[header + 1..], item_column)?;
         for row in &rows[header + 1..] {
             costs.read_row(row, item_column, &columns, rows[header].cells.len())?;
         }
@@ -167,10 +167,16 @@ fn unknown_field(name: &str) -> Error {
     Error::malformed(format!("\"{name}\" is none of {}", list(Cost::NAMES, usize::MAX))).with_hint(HINT)
 }
 
-/// Each column of values with its field. A misspelt one is an error, since it would silently change nothing.
-fn columns(header: &Row, item_column: usize) -> Result<Vec<(usize, usize)>> {
-    let is_remark = |name: &str| ["", "note", "notes", "comment"].contains(&&*folded(name));
-    let named = header.cells.iter().enumerate().filter(|(column, name)| *column != item_column && !is_remark(name));
+/// Each column of values with its field. An unknown one with numbers is an error, since it would silently change nothing.
+fn columns(header: &Row, body: &[Row], item_column: usize) -> Result<Vec<(usize, usize)>> {
+    let numbered: HashSet<usize> =
+        body.iter().flat_map(|row| (0..row.cells.len()).filter(|&column| row.number(column).is_some())).collect();
+    let is_remark = |column: &usize, name: &str| {
+        ["", "note", "notes", "comment"].contains(&&*folded(name))
+            || (field_of(name).is_none() && !numbered.contains(column))
+    };
+    let named =
+        header.cells.iter().enumerate().filter(|(column, name)| *column != item_column && !is_remark(column, name));
     named
         .map(|(column, name)| Ok((column, field_of(name).ok_or_else(|| unknown_field(name).on_line(header.line))?)))
         .collect()

@@ -1,5 +1,7 @@
 //! Lists and tables that people type, or save from a spreadsheet.
 
+use std::borrow::Cow;
+
 use crate::binary::Limit;
 use crate::{Error, Result};
 
@@ -49,7 +51,9 @@ pub(crate) fn rows(bytes: &[u8]) -> Result<Vec<Row>> {
     let separator = text.lines().next().and_then(stated).or_else(|| separator(lines().map(|(_, line)| line)));
     let mut reader = separator.map(|separator| csv_core::ReaderBuilder::new().delimiter(separator).build());
     let (mut rows, mut total) = (Vec::new(), 0);
-    for (line, content) in lines() {
+    let mut lines = lines();
+    while let Some((line, content)) = lines.next() {
+        let content = &*with_continuation(content, &mut lines, separator);
         total += content.bytes().filter(|&byte| byte == separator.unwrap_or(b' ')).count() + 1;
         TABLE_CELLS.check(total)?;
         let mut cells = match &mut reader {
@@ -62,6 +66,26 @@ pub(crate) fn rows(bytes: &[u8]) -> Result<Vec<Row>> {
         }
     }
     Ok(rows)
+}
+
+/// A quoted cell can hold line breaks, which become spaces. A quote that does not close soon is taken as a slip.
+fn with_continuation<'a>(
+    first: &'a str,
+    lines: &mut (impl Iterator<Item = (u64, &'a str)> + Clone),
+    separator: Option<u8>,
+) -> Cow<'a, str> {
+    const MOST_LINES: usize = 20;
+    let is_uneven = |line: &str| line.bytes().filter(|&byte| byte == b'"').count() % 2 == 1;
+    let has_cell = |line: &str, test: fn(&str) -> bool| {
+        is_uneven(line) && separator.is_some_and(|separator| line.split(char::from(separator)).any(test))
+    };
+    if has_cell(first, |cell| cell.starts_with('"'))
+        && let Some((more, (_, last))) = lines.clone().take(MOST_LINES).enumerate().find(|(_, (_, l))| is_uneven(l))
+        && has_cell(last, |cell| cell.ends_with('"'))
+    {
+        return lines.take(more + 1).fold(first.to_owned(), |joined, (_, line)| joined + " " + line).into();
+    }
+    first.into()
 }
 
 /// A spreadsheet's `#N/A` or `####` is a damaged row, which must not vanish as a comment would.
@@ -106,6 +130,14 @@ fn split(reader: &mut csv_core::Reader, line: &str) -> Vec<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_quoted_cell_can_span_lines_but_a_stray_quote_swallows_nothing() {
+        let lines = |text: &str| rows(text.as_bytes()).unwrap().iter().map(|row| row.line).collect::<Vec<_>>();
+        assert_eq!(rows(b"a,b\n1,\"two\nlines\"\n2,c").unwrap()[1].cells, ["1", "two lines"]);
+        assert_eq!(lines("a,b\n1,\"two\nlines\"\n2,c"), [1, 2, 4]);
+        assert_eq!(lines("a,b\n1,\"open\n2,\"open\n3,5\"\""), [1, 2, 3, 4]);
+    }
 
     #[test]
     fn every_separator_gives_the_same_numbers() {

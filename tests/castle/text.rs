@@ -64,6 +64,7 @@ fn costs_read_as_a_spreadsheet_saves_them() {
     for table in [
         "item,gold\nengineers-guild,250\n",
         "Gold;Item\n250;\"Engineers' Guild\"\n",
+        "item,gold,why\nengineers-guild,250,\"too\ncheap\"\n",
         "item\tgold\nengineers guild\t250",
     ] {
         assert!(as_saved(table).iter().all(|bytes| Costs::read(bytes).unwrap() == wanted), "{table}");

@@ -93,7 +93,8 @@ impl Board {
         for placed in &built {
             self.area(picture, &placed.yard().collect(), placed.item.colour().mix(GROUND, 0.72), false);
         }
-        let marked: BTreeSet<Tile> = castle.markers.iter().map(|marker| marker.tile).collect();
+        let marked: BTreeSet<Tile> =
+            castle.markers.iter().filter(|_| step.is_none()).map(|marker| marker.tile).collect();
         // Tiles of one item are drawn as one area. Where placements overlap, the later one has the tile.
         let mut singles: BTreeMap<Tile, Item> = BTreeMap::new();
         for &placed in &built {
