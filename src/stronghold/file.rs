@@ -186,7 +186,10 @@ impl CastleFile {
                 if !plan.idle_pauses.is_empty() {
                     dropped(
                         "idle-pauses",
-                        format!("{} that repeat a step or follow none", count(plan.idle_pauses.len(), "pause entry")),
+                        format!(
+                            "{} for no step, or for a step that has a pause already",
+                            count(plan.idle_pauses.len(), "pause entry")
+                        ),
                     );
                 }
                 for placed in plan.stepless.iter().filter(|placed| placed.item.kind() != ItemKind::Reserved) {
