@@ -92,6 +92,12 @@ def measure_call(work: Callable[[], object], repeat: int = 1) -> Cost:
     return min(costs, key=lambda cost: cost.cpu)
 
 
+def in_turns(first: Callable[[], Cost], second: Callable[[], Cost], repeat: int) -> tuple[Cost, Cost]:
+    """The run of each with the least CPU time. They take turns, so that a slow spell of the machine meets both."""
+    firsts, seconds = zip(*((first(), second()) for _ in range(repeat)), strict=True)
+    return min(firsts, key=lambda cost: cost.cpu), min(seconds, key=lambda cost: cost.cpu)
+
+
 def seconds(value: float) -> str:
     """A duration with three digits."""
     if value < 0.001:

@@ -17,10 +17,11 @@ use crate::picture::Colour;
 #[serde(try_from = "String", into = "String")]
 pub struct Item(Id);
 
+/// All three hold 32 bits, so that an item travels in two registers.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Id {
-    Known(u8),
-    UnknownAiv(u16),
+    Known(u32),
+    UnknownAiv(u32),
     UnknownJson(i32),
 }
 
@@ -104,26 +105,26 @@ impl Item {
 
     /// Every item of either edition, in the order of a palette.
     pub fn all() -> impl Iterator<Item = Self> {
-        (0..CATALOG.len()).map(|index| Self(Id::Known(index as u8))).filter(|item| item.canonical() == *item)
+        (0..CATALOG.len()).map(|index| Self(Id::Known(index as u32))).filter(|item| item.canonical() == *item)
     }
 
     /// The item that this id stands for in an `.aiv`.
     pub const fn from_aiv_id(id: u16) -> Self {
         match if (id as usize) < BY_AIV_ID.len() { BY_AIV_ID[id as usize] } else { None } {
-            Some(index) => Self(Id::Known(index)),
-            None => Self(Id::UnknownAiv(id)),
+            Some(index) => Self(Id::Known(index as u32)),
+            None => Self(Id::UnknownAiv(id as u32)),
         }
     }
 
     /// The item that this `itemType` stands for in an `.aivjson`.
     pub fn from_json_id(id: i32) -> Self {
         let index = CATALOG.iter().position(|entry| entry.json_id == Some(id));
-        Self(index.map_or(Id::UnknownJson(id), |index| Id::Known(index as u8)))
+        Self(index.map_or(Id::UnknownJson(id), |index| Id::Known(index as u32)))
     }
 
     pub(super) fn entry(self) -> Option<&'static Entry> {
         match self.0 {
-            Id::Known(index) => CATALOG.get(usize::from(index)),
+            Id::Known(index) => CATALOG.get(index as usize),
             _ => None,
         }
     }
@@ -131,7 +132,7 @@ impl Item {
     /// Its id in an `.aiv`, if that can hold it.
     pub fn aiv_id(self) -> Option<u16> {
         match self.0 {
-            Id::UnknownAiv(id) => Some(id),
+            Id::UnknownAiv(id) => Some(id as u16),
             _ => self.entry()?.aiv_id,
         }
     }
@@ -231,7 +232,7 @@ pub(super) fn folded(name: &str) -> String {
 impl fmt::Display for Item {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.0 {
-            Id::Known(index) => f.write_str(CATALOG[usize::from(index)].name),
+            Id::Known(index) => f.write_str(CATALOG[index as usize].name),
             Id::UnknownAiv(id) => write!(f, "unknown item {id}"),
             Id::UnknownJson(id) => write!(f, "unknown item {id}"),
         }
@@ -256,7 +257,7 @@ impl FromStr for Item {
             Some(("aivjson", id)) => id.parse().ok().map(Self::from_json_id),
             _ => {
                 let wanted = folded(text);
-                NAMES.iter().position(|name| *name == wanted).map(|index| Self(Id::Known(index as u8)))
+                NAMES.iter().position(|name| *name == wanted).map(|index| Self(Id::Known(index as u32)))
             }
         };
         item.ok_or_else(|| Error::malformed(format!("no item is called \"{text}\"")))

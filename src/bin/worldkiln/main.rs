@@ -54,7 +54,14 @@ struct App {
     allow_loss: bool,
 }
 
+/// glibc gives free memory back to the system after each small file of a batch, and faults it in again for the next,
+/// which is a fifth of a castle's conversion. Once it has freed a large block, it keeps up to twice as much.
+fn keep_freed_memory() {
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(2 << 20)));
+}
+
 fn main() -> ExitCode {
+    keep_freed_memory();
     let Cli { command, common } = Cli::parse();
     // This thread joins the pool, so that `--jobs 1` starts no other. Should that fail, the default pool serves.
     let pool = rayon::ThreadPoolBuilder::new().num_threads(common.jobs.unwrap_or(0).into());

@@ -5,7 +5,7 @@ use crate::codec::matches::copy_match;
 use crate::report::count;
 use crate::{Error, Result};
 
-/// Runs are written in whole chunks, which may run this far past their end.
+/// Matches are written in whole chunks, which may run this far past their end.
 const CHUNK: usize = 32;
 /// The longest match takes 22 bits, so no stream grows more than this.
 const MOST_GROWTH: usize = 190;
@@ -51,10 +51,13 @@ pub(crate) fn explode(stream: &[u8], limit: usize) -> Result<Vec<u8>> {
 }
 
 fn repeat(out: &mut [u8], start: usize, distance: usize, length: usize) {
-    // Most of a grid is runs, which the usual compressor gives a distance of 2.
-    if distance == 2 {
-        let chunk = [[out[start - 2], out[start - 1]]; CHUNK / 2];
-        (start..start + length).step_by(CHUNK).for_each(|to| out[to..to + CHUNK].copy_from_slice(chunk.as_flattened()));
+    let chunks = (start..start + length).step_by(CHUNK);
+    // Most of a grid is runs of one tile, which has up to four bytes, or repeats the row above.
+    if matches!(distance, 1 | 2 | 4) {
+        let tile: [u8; 4] = std::array::from_fn(|at| out[start - distance + (at & (distance - 1))]);
+        chunks.for_each(|to| out[to..to + CHUNK].copy_from_slice([tile; CHUNK / 4].as_flattened()));
+    } else if distance >= CHUNK {
+        chunks.for_each(|to| out.copy_within(to - distance..to - distance + CHUNK, to));
     } else {
         copy_match(out, start, distance, length);
     }

@@ -53,18 +53,28 @@ impl Grids<'_> {
     }
 
     pub(super) fn highest_step(&self) -> u32 {
-        let tiles = self.items.iter().zip(self.steps);
-        tiles.map(|(item, step)| u32::from_le_bytes(*step) * u32::from(*item != [0; 2])).fold(0, u32::max)
+        self.highest_among(&self.occupied())
     }
 
-    /// The tiles that hold more than the border, in order. It has no branch, since half of them would be guessed wrong.
-    fn built_on(&self) -> impl Iterator<Item = usize> + use<> {
-        let (mut indexes, mut length) = (vec![0; TILES + 1], 0);
-        for (index, item) in (0u16..).zip(self.items) {
-            indexes[length] = index;
-            length += usize::from(u16::from_le_bytes(*item) > BORDER);
+    fn highest_among(&self, indexes: &[u16]) -> u32 {
+        indexes.iter().map(|&index| self.step(index.into())).max().unwrap_or(0)
+    }
+
+    /// The tiles that hold anything, in order. Single tiles get no branch, since half of those would be guessed wrong.
+    fn occupied(&self) -> Vec<u16> {
+        const RUN: usize = 16;
+        let (mut indexes, mut length) = (vec![0; TILES + RUN], 0);
+        let runs = (0u16..).step_by(RUN).zip(self.items.as_chunks::<RUN>().0);
+        for (first, run) in runs.filter(|(_, run)| **run != [[0; 2]; RUN]) {
+            let (room, mut taken) = (&mut indexes[length..][..RUN], 0);
+            for (offset, item) in run.iter().enumerate() {
+                room[taken % RUN] = first + offset as u16;
+                taken += usize::from(*item != [0; 2]);
+            }
+            length += taken;
         }
-        indexes.into_iter().take(length).map(usize::from)
+        indexes.truncate(length);
+        indexes
     }
 
     /// Marks a square if it is all of this id and step and not yet marked, as nearly every building is.
@@ -123,7 +133,8 @@ impl AivFile {
 
 impl Plan {
     fn read_placements(&mut self, grids: Grids<'_>) {
-        let highest = grids.highest_step();
+        let mut tiles = grids.occupied();
+        let highest = grids.highest_among(&tiles);
         let mut junk_steps = Vec::new();
         if highest > HIGHEST_PLAIN_STEP {
             let steps = (0..TILES).filter(|&index| grids.item(index) > BORDER).map(|index| grids.step(index));
@@ -133,32 +144,31 @@ impl Plan {
         }
         self.castle.steps.resize_with(highest.min(HIGHEST_PLAIN_STEP) as usize + junk_steps.len(), Step::default);
 
-        let mut claimed = [false; TILES];
-        let mut found = Vec::with_capacity(TILES / 4);
-        for index in grids.built_on() {
-            if claimed[index] {
-                continue;
+        let read = |index: usize| {
+            let step = match grids.step(index) {
+                plain @ ..=HIGHEST_PLAIN_STEP => plain as usize,
+                junk => HIGHEST_PLAIN_STEP as usize + 1 + junk_steps.partition_point(|&step| step < junk),
+            };
+            (step, Item::from_aiv_id(grids.item(index)).at(Tile::from_index(index)))
+        };
+        let (mut claimed, mut sizes) = ([false; TILES], vec![0; self.castle.steps.len() + 1]);
+        tiles.retain(|&index| {
+            let index = usize::from(index);
+            if claimed[index] || grids.item(index) == BORDER {
+                return false;
             }
-            let id = grids.item(index);
-            let (placed, stored) = (Item::from_aiv_id(id).at(Tile::from_index(index)), grids.step(index));
-            let step = junk_steps
-                .binary_search(&stored)
-                .map_or(stored as usize, |rank| HIGHEST_PLAIN_STEP as usize + 1 + rank);
-            if placed.item.side() > 1 {
-                self.broken.extend(claim(grids, &mut claimed, placed, index).map(|(corner, missing)| Broken {
-                    step,
-                    placed,
-                    corner,
-                    missing,
-                }));
+            let (step, placed) = read(index);
+            if placed.item.side() > 1
+                && let Some((corner, missing)) = claim(grids, &mut claimed, placed, index)
+            {
+                self.broken.push(Broken { step, placed, corner, missing });
             }
-            found.push((step, placed));
-        }
+            sizes[step] += 1;
+            true
+        });
         // Growing each step as its tiles are met would spend more on allocation than all the rest takes.
-        let mut sizes = vec![0; self.castle.steps.len() + 1];
-        found.iter().for_each(|&(step, _)| sizes[step] += 1);
         self.castle.steps.iter_mut().zip(&sizes[1..]).for_each(|(step, &size)| step.placements.reserve_exact(size));
-        for (step, placed) in found {
+        for (step, placed) in tiles.into_iter().map(|index| read(index.into())) {
             match step.checked_sub(1) {
                 Some(step) => self.castle.steps[step].placements.push(placed),
                 None => self.stepless.push(placed),

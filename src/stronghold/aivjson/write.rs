@@ -50,7 +50,14 @@ impl Line {
 
     /// Fitting has dropped every tile that has no position.
     fn position(&mut self, tile: Tile) -> &mut Self {
-        self.number(tile.position().unwrap_or(-1))
+        match tile.position().unwrap_or(-1) {
+            // Most of a file is such numbers, and a copy of a fixed size needs no call.
+            position @ 1000..=9999 => {
+                self.0.extend_from_slice(&[1000, 100, 10, 1].map(|unit| b'0' + (position as u32 / unit % 10) as u8));
+                self
+            }
+            position => self.number(position),
+        }
     }
 
     fn number(&mut self, number: i32) -> &mut Self {
