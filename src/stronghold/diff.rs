@@ -206,8 +206,13 @@ fn longest_rising(pairs: &[(usize, usize)]) -> BTreeSet<(usize, usize)> {
 pub(super) fn markers_only_in(these: &Castle, those: &Castle) -> Vec<Marker> {
     let mut others: BTreeMap<Marker, usize> = BTreeMap::new();
     those.markers.iter().for_each(|&marker| *others.entry(marker).or_default() += 1);
-    let is_spare =
-        |marker: &Marker| others.get_mut(marker).and_then(|left| Some(*left = left.checked_sub(1)?)).is_none();
+    let is_spare = |marker: &Marker| match others.get_mut(marker) {
+        Some(left @ 1..) => {
+            *left -= 1;
+            false
+        }
+        _ => true,
+    };
     these.markers.iter().copied().filter(is_spare).collect()
 }
 

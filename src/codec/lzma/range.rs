@@ -51,6 +51,7 @@ impl<'a> RangeDecoder<'a> {
     }
 
     /// The next eight bytes, the first one highest: more than a literal can use.
+    #[cfg(target_arch = "x86_64")]
     #[inline(always)]
     pub(super) fn upcoming(&self) -> u64 {
         let rest = self.input.get(self.position..).unwrap_or_default();
