@@ -14,6 +14,8 @@ for format in aiv aivjson vtex-index worlddir worldmap stbsp; do
   "$worldkiln" convert "$documents/$format.json" --to "$format" --out-dir small --quiet
 done
 "$worldkiln" convert small/stbsp.stbsp scene.glb --quiet
+# An index with tables of the usual size is too slow to try often.
+sed -E 's/"rows": [0-9]+/"rows": 4096/' "$documents/vtex-index.json" | "$worldkiln" convert - short.vtex_idx --quiet
 "$worldkiln" castle costs --csv > costs.csv
 printf 'x;y;z\r\n1,5;2;64\r\n' > probes.csv
 cat stbsp/mp_outpost.bsp stbsp/mp_outpost_spawn.ent > map.bsp
@@ -31,7 +33,7 @@ seed gltf scene.glb
 seed lzma stream.lzma
 seed stbsp small/*.stbsp
 seed text costs.csv probes.csv vtex/source/manifest.json
-seed vtex_index small/*.vtex_idx
+seed vtex_index short.vtex_idx
 seed vtex_tile vtex/static.vtex5 vtex/static.vtex6
 seed worlddir minimap/*.worldDir small/*.worldDir
 seed worldmap small/*.worldMap
