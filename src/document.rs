@@ -67,7 +67,11 @@ impl Document {
 
     /// Reads a game's file or a JSON document of one, recognised by its content.
     pub fn read(bytes: &[u8], options: &Options) -> Result<Self> {
-        match Format::recognise(bytes)? {
+        Self::read_as(Format::recognise(bytes)?, bytes, options)
+    }
+
+    fn read_as(format: Format, bytes: &[u8], options: &Options) -> Result<Self> {
+        match format {
             Format::Aiv => AivFile::read(bytes).map(CastleFile::Aiv).map(Self::Castle),
             Format::AivJson => AivJsonFile::read(bytes).map(CastleFile::AivJson).map(Self::Castle),
             Format::VtexIndex => Index::read(bytes).map(Self::VtexIndex),
@@ -75,6 +79,14 @@ impl Document {
             Format::WorldMap => WorldMap::read(bytes).map(Self::WorldMap),
             Format::Stbsp => StbspFile::read(bytes, &options.stbsp).map(Self::Stbsp),
             _ => Self::from_json(&text::decode(bytes)?),
+        }
+    }
+
+    /// As [`Document::read`], for bytes that are not needed afterwards. A large `.stbsp` then takes half the memory.
+    pub fn read_owned(bytes: Vec<u8>, options: &Options) -> Result<Self> {
+        match Format::recognise(&bytes)? {
+            Format::Stbsp => StbspFile::read_owned(bytes, &options.stbsp).map(Self::Stbsp),
+            format => Self::read_as(format, &bytes, options),
         }
     }
 

@@ -15,7 +15,7 @@ pub fn file(bytes: &[u8], format: Format) {
     let (context, mut options) = (Context::default(), Options::default());
     options.castle.loss = Loss::Allow;
     let _ = Document::inspect(bytes, &options);
-    let Ok(document) = Document::read(bytes, &options) else { return };
+    let Ok(document) = Document::read_owned(bytes.to_vec(), &options) else { return };
     let _ =
         (document.summary(&context, &options), document.check(&context, &options), document.render(&context, &options));
     let _ = document.diff(&document, [&context; 2]);

@@ -1,5 +1,7 @@
 //! Reading a file, for use and for `inspect`.
 
+use std::ops::Range;
+
 use super::file::{ColumnRecord, Header, MAGIC, MaterialRecord, check_count};
 use super::layout::{Block, Layout, Span};
 use super::material::name_at;
@@ -26,7 +28,26 @@ impl StbspFile {
         Cursor::inspect(bytes, |cursor| Self::parse(cursor, &options.overrides))
     }
 
+    /// As [`Self::read`], but the column data, which is nearly all of a file, stays in the memory that it came in.
+    pub(crate) fn read_owned(mut bytes: Vec<u8>, options: &Options) -> Result<Self> {
+        let (file, data) = Self::parse_tables(&mut Cursor::new(&bytes))?;
+        bytes.truncate(data.end);
+        bytes.drain(..data.start);
+        Self { data: bytes, ..file }.completed(&options.overrides)
+    }
+
     fn parse(cursor: &mut Cursor<'_>, overrides: &Overrides) -> Result<Self> {
+        let bytes = cursor.rest();
+        let (file, data) = Self::parse_tables(cursor)?;
+        let file = Self { data: bytes[data.clone()].to_vec(), ..file }.completed(overrides)?;
+        if cursor.is_inspecting() && !data.is_empty() {
+            cursor.region("histograms", data.start as u64, data.len() as u64, |block| file.describe_columns(block))?;
+        }
+        Ok(file)
+    }
+
+    /// The file without its column data, and where that lies.
+    fn parse_tables(cursor: &mut Cursor<'_>) -> Result<(Self, Range<usize>)> {
         let bytes = cursor.rest();
         let mut file = Self::default();
         let mut spans = cursor.group("header", |header| file.parse_header(header))?;
@@ -40,11 +61,9 @@ impl StbspFile {
             })?;
         }
         file.layout = Layout::of(bytes, &spans)?;
-        let file = file.completed(overrides)?;
-        if cursor.is_inspecting() && data.count > 0 {
-            cursor.region("histograms", data.offset, data.size(), |block| file.describe_columns(block))?;
-        }
-        Ok(file)
+        // An empty block's offset can be anything.
+        let start = if data.count > 0 { data.offset as usize } else { 0 };
+        Ok((file, start..start + data.count as usize))
     }
 
     fn parse_header(&mut self, cursor: &mut Cursor<'_>) -> Result<Vec<Span>> {
@@ -103,10 +122,7 @@ impl StbspFile {
                 }
             }
             // Its fields depend on the conventions, which depend on the whole file, so they are described last.
-            Block::ColumnData => {
-                self.data = cursor.rest().to_vec();
-                cursor.note("size", count(span.count, "byte"));
-            }
+            Block::ColumnData => cursor.note("size", count(span.count, "byte")),
         }
         Ok(())
     }

@@ -49,9 +49,9 @@ impl Opened {
         Context::new(&self.name, &self.folder)
     }
 
-    /// Parses the file and lets go of its bytes, which halves the memory that a large one takes from here on.
+    /// Parses the file and lets go of its bytes.
     pub fn parse(&mut self, options: &Options) -> Outcome<Document> {
-        Document::read(&std::mem::take(&mut self.bytes), options).about(&self.path)
+        Document::read_owned(std::mem::take(&mut self.bytes), options).about(&self.path)
     }
 
     /// The failure for a command that was given a file of another format.
