@@ -251,3 +251,30 @@ test("saving for the other edition asks before it loses anything", async ({ page
   await expect(page.locator("#title .clipped")).toHaveText("mine.aiv");
   await expect(steps(page)).toHaveText(["Keep", "Mercenary post"]);
 });
+
+test("redrawing only what changed gives the picture that a whole redraw gives", async ({ page, folder, view }) => {
+  folder.addSamples();
+  await view("castle/kilnhold.aiv");
+  const picture = async () => {
+    await page.keyboard.press("h");
+    await page.mouse.move(0, 0);
+    await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve))));
+    return page.locator("canvas").evaluate((canvas) => canvas.toDataURL());
+  };
+  await step(page, 66).waitFor();
+  const untouched = await picture();
+  await choose(page, "high wall");
+  await stroke(page, [31, 40], [31, 44]);
+  await choose(page, "barracks");
+  await stroke(page, [84, 22]);
+  await expect(step(page, 68)).toBeInViewport();
+  await page.keyboard.press("e");
+  await stroke(page, [23, 40]);
+  await expect(page.getByText("Moat × 157")).toBeVisible();
+  for (let back = 0; back < 6; back++) await page.keyboard.press(",");
+  const patched = await picture();
+  await page.keyboard.press("+");
+  await picture();
+  await page.keyboard.press("0");
+  expect(patched !== untouched && patched === (await picture())).toBe(true);
+});

@@ -1,12 +1,13 @@
 // The picture of a castle: the plan, which is kept while nothing changes, and what the tools show over it.
 
-import { square } from "../stage/boxes.js";
+import { around, grown, overlap, square } from "../stage/boxes.js";
 import { hatching } from "../stage/marks.js";
 import { fillAll, regionOf } from "./region.js";
 import { drawMarker, drawPieces } from "./shapes.js";
 
 /** @import { Stage } from "../stage/stage.js" */
-/** @import { Piece } from "./plan.js" */
+/** @import { Box } from "../types.js" */
+/** @import { Piece, Plan } from "./plan.js" */
 /** @import { Session } from "./session.js" */
 /** @import { Tools } from "./tools.js" */
 /** @import { Preview } from "./types.js" */
@@ -15,8 +16,8 @@ import { drawMarker, drawPieces } from "./shapes.js";
 export class CastlePicture {
   /** Never in the document. */
   #kept = document.createElement("canvas");
-  /** @type {unknown[]} What `#kept` was drawn from. */
-  #keptFrom = [];
+  /** @type {{plan: Plan, step: number, rest: unknown[]} | undefined} What `#kept` was drawn from. */
+  #keptFrom;
   #stage;
   #session;
   #tools;
@@ -35,9 +36,22 @@ export class CastlePicture {
   /** @param {Pen} pen */
   draw(pen) {
     const [stage, { plan, step, state, selection }, tools] = [this.#stage, this.#session, this.#tools];
-    const from = [plan, step, stage.theme, stage.centre, stage.scale, pen.canvas.width, pen.canvas.height];
-    if (from.some((part, at) => part !== this.#keptFrom[at])) this.#drawPlan(pen.canvas);
-    this.#keptFrom = from;
+    const rest = [
+      JSON.stringify(plan.markers),
+      stage.theme,
+      stage.centre,
+      stage.scale,
+      pen.canvas.width,
+      pen.canvas.height,
+    ];
+    const old = this.#keptFrom;
+    if (!old || rest.some((part, at) => part !== old.rest[at])) this.#drawPlan(pen.canvas);
+    else if (plan !== old.plan || step !== old.step) {
+      const changed = plan.differences(step, old.plan, old.step);
+      // A tile's edges depend on its neighbours.
+      if (changed.length) this.#drawPlan(pen.canvas, grown(around(changed), 1));
+    }
+    this.#keptFrom = { plan, step, rest };
     pen.drawImage(this.#kept, 0, 0, this.#kept.width / stage.density, this.#kept.height / stage.density);
 
     if (step < state.steps.length)
@@ -67,24 +81,33 @@ export class CastlePicture {
     }
   }
 
-  /** @param {{width: number, height: number}} size */
-  #drawPlan({ width, height }) {
+  /** @type {(size: {width: number, height: number}, only?: Box) => void} */
+  #drawPlan({ width, height }, only) {
     const [stage, { plan, step }] = [this.#stage, this.#session];
     if (this.#kept.width !== width || this.#kept.height !== height) Object.assign(this.#kept, { width, height });
     const pen = /** @type {Pen} */ (this.#kept.getContext("2d", { alpha: false }));
+    pen.save();
     pen.setTransform(stage.density, 0, 0, stage.density, 0, 0);
+    let { pieces } = plan;
+    if (only) {
+      const near = grown(only, 1);
+      pieces = pieces.filter(({ box, yards }) => overlap(box, near) || yards.some((yard) => overlap(yard, near)));
+      pen.beginPath();
+      pen.rect(...stage.toScreen(only));
+      pen.clip();
+    }
     this.#drawGround(pen);
     pen.globalAlpha = 0.17;
     drawPieces(
       pen,
       stage,
-      plan.pieces.filter((piece) => piece.step > step),
+      pieces.filter((piece) => piece.step > step),
     );
     pen.globalAlpha = 1;
     drawPieces(
       pen,
       stage,
-      plan.pieces.filter((piece) => piece.step <= step),
+      pieces.filter((piece) => piece.step <= step),
       plan.markers,
     );
     for (const [index, { tile }] of plan.markers.entries()) {
@@ -92,6 +115,7 @@ export class CastlePicture {
       const labels = stack.map((each) => plan.kindOf(plan.markers[each]).label);
       if (stack[0] === index) drawMarker(pen, stage, tile, labels);
     }
+    pen.restore();
   }
 
   /** @param {Pen} pen */

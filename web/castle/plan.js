@@ -57,6 +57,23 @@ export class Plan {
     });
   }
 
+  /**
+   * The boxes of what looks different in another plan. Pieces after a plan's step look faint.
+   * @type {(step: number, other: Plan, otherStep: number) => Box[]}
+   */
+  differences(step, other, otherStep) {
+    /** @type {(a: Piece, b: Piece) => boolean} */
+    const looksAlike = (a, b) => a.item === b.item && isSameTile(a.at, b.at) && a.step > step === b.step > otherStep;
+    // An edit changes one stretch of the build order, so what lies before and after it pairs up.
+    const [ours, theirs] = [this.pieces, other.pieces];
+    const most = Math.min(ours.length, theirs.length);
+    let [head, tail] = [0, 0];
+    while (head < most && looksAlike(ours[head], theirs[head])) head++;
+    while (head + tail < most && looksAlike(ours[ours.length - 1 - tail], theirs[theirs.length - 1 - tail])) tail++;
+    const changed = [ours, theirs].flatMap((pieces) => pieces.slice(head, pieces.length - tail));
+    return changed.flatMap(({ box, yards }) => [box, ...yards]);
+  }
+
   /** @param {string} id */
   item(id) {
     return /** @type {Item} */ (this.#items.get(id));

@@ -83,15 +83,19 @@ export function stepsPanel(session, tools, stage) {
     );
   };
 
+  // Asking the list for these would make the browser lay the page out in the middle of an edit.
+  let [scrolled, height] = [0, 0];
   const draw = () => {
-    const first = Math.max(0, Math.floor(list.scrollTop / ROW_PIXELS) - 2);
-    const end = Math.min(session.state.steps.length, first + Math.ceil(list.clientHeight / ROW_PIXELS) + 5);
+    const first = Math.max(0, Math.floor(scrolled / ROW_PIXELS) - 2);
+    const end = Math.min(session.state.steps.length, first + Math.ceil(height / ROW_PIXELS) + 5);
     fill(rows, ...Array.from({ length: Math.max(0, end - first) }, (_, at) => row(first + at + 1)));
   };
   /** @param {number} step */
   const bringIntoView = (step) => {
     const top = (step - 1) * ROW_PIXELS;
-    list.scrollTop = Math.max(Math.min(list.scrollTop, top), top + ROW_PIXELS + 6 - list.clientHeight);
+    const wanted = Math.max(Math.min(scrolled, top), top + ROW_PIXELS + 6 - height);
+    if (wanted !== scrolled) requestAnimationFrame(() => (list.scrollTop = wanted));
+    scrolled = wanted;
   };
   let followed = 0;
   session.on(["castle", "step", "selection"], () => {
@@ -104,9 +108,17 @@ export function stepsPanel(session, tools, stage) {
     followed = step;
     draw();
   });
-  list.addEventListener("scroll", draw);
+  list.addEventListener("scroll", () => {
+    if (list.scrollTop === scrolled) return;
+    scrolled = list.scrollTop;
+    draw();
+  });
   list.addEventListener("pointerleave", () => highlight(undefined));
-  new ResizeObserver(() => (bringIntoView(session.step), draw())).observe(list);
+  new ResizeObserver(() => {
+    [scrolled, height] = [list.scrollTop, list.clientHeight];
+    bringIntoView(session.step);
+    draw();
+  }).observe(list);
 
   /**
    * How many steps lie above the gap nearest to the pointer.

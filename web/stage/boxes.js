@@ -12,6 +12,14 @@ export const overlap = (a, b) =>
 /** @type {(x: number, y: number, side?: number) => Box} */
 export const square = (x, y, side = 1) => ({ x, y, width: side, height: side });
 
+/** @type {(box: Box, by: number) => Box} */
+export const grown = ({ x, y, width, height }, by) => ({
+  x: x - by,
+  y: y - by,
+  width: width + 2 * by,
+  height: height + 2 * by,
+});
+
 /**
  * The smallest box around some boxes, of which there must be one.
  * @param {Box[]} boxes
