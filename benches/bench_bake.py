@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from harness import Bench, Cost, Row, at_most, measure_call, ratio, seconds
+from harness import Bench, Cost, Row, at_most, measure, measure_call, ratio, seconds
 from rays import cube_rays, read_map
 from town import write_town
 
@@ -54,7 +54,7 @@ def beside_embree(bench: Bench) -> Iterator[Row]:
     level = bench.corpus / "maps/mp_hippodrome.bsp"
     probes = np.random.default_rng(1).permutation(bake_placed(bench, level)[1])[:5000]
     flags, repeat = given(bench, probes), 1 if bench.quick else 30
-    one, two = (bake(bench, level, *flags, "--jobs", jobs, repeat=repeat) for jobs in ("1", "2"))
+    one = bake(bench, level, *flags, "--jobs", "1", repeat=repeat)
 
     # Embree is timed on its rays alone, while our time is that of the whole process.
     scene, rays = read_map(level).in_embree(), cube_rays().astype(np.float32)
@@ -63,11 +63,18 @@ def beside_embree(bench: Bench) -> Iterator[Row]:
     yield ratio("a probe of mp_hippodrome at normal, CPU time", one.cpu / len(probes), "Embree", embree, 50, 200)
     full = bake(bench, level, *given(bench, probes[:500]), "--jobs", "1", "--quality", "reference").cpu / 500
     yield Row("the same at reference, with as many samples as Embree", f"{embree / full:.3g}x ({seconds(full)})")
-    yield ratio("5,000 probes on two cores", two.wall, "one core", one.wall, 1.8)
-    if not bench.quick:
-        # So short a run is held back by starting, reading and writing.
-        one, two = (bake(bench, level, "--jobs", jobs, repeat=5) for jobs in ("1", "2"))
-        yield ratio("all of mp_hippodrome on two cores", two.wall, "one core", one.wall, 1.8)
+    yield from on_two_cores(bench, "5,000 probes", [level, "-", *flags], repeat)
+    yield from on_two_cores(bench, "all of mp_hippodrome", [level, "-"], repeat)
+
+
+def on_two_cores(bench: Bench, name: str, arguments: list[str | Path], repeat: int) -> Iterator[Row]:
+    """Medians of runs in turns. Two separate bakes at once show the most that this machine's second core gives."""
+    command: list[str | Path] = [bench.worldkiln, "stbsp", "bake", *arguments, "--jobs"]
+    twice: list[str | Path] = ["sh", "-c", '"$@" & "$@"; wait', "sh", *command, "1"]
+    turns = [[measure(each).wall for each in ([*command, "1"], [*command, "2"], twice)] for _ in range(repeat)]
+    one, two, both = np.median(turns, axis=0).tolist()
+    yield ratio(f"{name} on two cores", two, "one core", one, 1.8)
+    yield Row("two separate bakes at once", f"{2 * one / both:.3g}x")
 
 
 def read_cells(text: str) -> Cells:
