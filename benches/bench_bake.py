@@ -63,7 +63,7 @@ def beside_embree(bench: Bench) -> Iterator[Row]:
     yield ratio("a probe of mp_hippodrome at normal, CPU time", one.cpu / len(probes), "Embree", embree, 50, 200)
     full = bake(bench, level, *given(bench, probes[:500]), "--jobs", "1", "--quality", "reference").cpu / 500
     yield Row("the same at reference, with as many samples as Embree", f"{embree / full:.3g}x ({seconds(full)})")
-    yield from on_two_cores(bench, "5,000 probes", [level, "-", *flags], repeat)
+    yield from on_two_cores(bench, "5,000 probes", [level, "-", *given(bench, probes)], repeat)
     yield from on_two_cores(bench, "all of mp_hippodrome", [level, "-"], repeat)
 
 
