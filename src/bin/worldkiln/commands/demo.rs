@@ -35,7 +35,8 @@ impl Demo {
             }
         }
         let (written, dir) = (count(placed.len(), "file"), shown(&self.dir));
-        app.terminal.status(format_args!("wrote {written} to {dir}; next, try `worldkiln view {dir}`"));
+        let quote = if dir.contains(' ') { "\"" } else { "" };
+        app.terminal.status(format_args!("wrote {written} to {dir}; next, try `worldkiln view {quote}{dir}{quote}`"));
         Ok(Verdict::Done)
     }
 }
