@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 
+use crate::titanfall::surface::normal_name;
 use crate::{Error, Result, text};
 
 /// The keys that a bake needs.
@@ -10,6 +11,10 @@ pub(super) struct Entity {
     pub class: String,
     /// The number in `"model" "*N"`.
     pub brush_model: Option<u32>,
+    /// The path of any other model.
+    pub model: Option<String>,
+    /// Whether it has `"solid" "0"`.
+    pub is_passable: bool,
     origin: Option<String>,
     angles: Option<String>,
     line: u64,
@@ -39,7 +44,11 @@ impl Entity {
     fn set(&mut self, key: &str, value: &str) {
         match key.trim().to_ascii_lowercase().as_str() {
             "classname" => self.class = value.trim().to_ascii_lowercase(),
-            "model" => self.brush_model = value.trim().strip_prefix('*').and_then(|number| number.parse().ok()),
+            "model" => match value.trim().strip_prefix('*') {
+                Some(number) => self.brush_model = number.parse().ok(),
+                None => self.model = Some(normal_name(value)).filter(|path| !path.is_empty()),
+            },
+            "solid" => self.is_passable = value.trim().parse() == Ok(0.0_f32),
             "origin" => self.origin = Some(value.to_owned()),
             "angles" => self.angles = Some(value.to_owned()),
             _ => {}

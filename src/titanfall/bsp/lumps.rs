@@ -2,7 +2,7 @@
 
 use crate::binary::Cursor;
 use crate::report::{count, grouped};
-use crate::titanfall::bake::limits::LUMP_BYTES;
+use crate::titanfall::limits::LUMP_BYTES;
 use crate::{Context, Error, Result, Source};
 
 const VERSION: u32 = 37;
@@ -38,6 +38,10 @@ impl Lump {
         self.bytes.len() / self.kind.stride
     }
 
+    pub fn records(&self) -> impl Iterator<Item = Record<'_>> {
+        self.bytes.chunks_exact(self.kind.stride).map(Record)
+    }
+
     /// The record that another lump refers to.
     pub fn record(&self, index: impl Into<i64>) -> Result<Record<'_>> {
         let index = index.into();
@@ -62,11 +66,15 @@ fn external_hint(kind: LumpKind) -> String {
 
 /// The fields of a record by byte offset, which must lie within the stride of its lump.
 #[derive(Clone, Copy)]
-pub(super) struct Record<'a>(&'a [u8]);
+pub(super) struct Record<'a>(pub &'a [u8]);
 
 impl Record<'_> {
     fn at<const N: usize>(self, offset: usize) -> [u8; N] {
         std::array::from_fn(|index| self.0[offset + index])
+    }
+
+    pub fn u8(self, offset: usize) -> u8 {
+        self.0[offset]
     }
 
     pub fn u16(self, offset: usize) -> u16 {

@@ -1,10 +1,12 @@
 //! The triangles of a map's models.
 
+use std::collections::BTreeMap;
+
 use glam::{DAffine3, Vec2, Vec3};
 
 use super::lumps::{Lump, LumpKind, Lumps, Record};
-use crate::titanfall::bake::limits::{PLACED_MESHES, TRIANGLES};
-use crate::titanfall::bake::scene::{SceneBuilder, Surface};
+use crate::titanfall::limits::{NAME_BYTES, PLACED_MESHES, WORLD_TRIANGLES};
+use crate::titanfall::surface::{Surface, Triangle, normal_name, until_nul};
 use crate::{Error, Result};
 
 const TEXTURE_DATA: LumpKind = LumpKind::new(0x02, "texture data", 36);
@@ -26,7 +28,13 @@ const VERTICES: [LumpKind; 4] = [
 const SKY_FLAGS: u32 = 0x2 | 0x4;
 const TRANSLUCENT_FLAG: u32 = 0x10;
 const VERTEX_FLAGS: u32 = 0x600;
-const SKIP_AND_TRIGGER_FLAGS: u32 = 0x2_0000 | 0x4_0000;
+const SKIP_FLAG: u32 = 0x2_0000;
+const TRIGGER_FLAG: u32 = 0x4_0000;
+/// Retail maps are reported to set the top bit of a position's index, for a reason that is not known.
+const POSITION_INDEX_MASK: u32 = u32::MAX >> 1;
+
+/// The triangles of each material's name and kind of surface.
+pub(super) type Surfaces = BTreeMap<(String, Surface), Vec<Triangle>>;
 
 pub(super) struct Meshes {
     texture_data: Lump,
@@ -65,8 +73,8 @@ impl Meshes {
         Ok(first..first + i64::from(model.u32(28)))
     }
 
-    /// Adds each model at its place. Their sizes are checked first, since a few bytes can place one many times.
-    pub fn place(&self, models: &[(u32, DAffine3)], scene: &mut SceneBuilder) -> Result<()> {
+    /// Each model at its place. Their sizes are checked first, since a few bytes can place one many times.
+    pub fn place(&self, models: &[(u32, DAffine3)]) -> Result<Surfaces> {
         let (mut placed, mut triangles) = (Vec::new(), 0_u64);
         for (model, place) in models {
             for number in self.meshes_of(*model)? {
@@ -76,46 +84,56 @@ impl Meshes {
                 PLACED_MESHES.check(placed.len())?;
             }
         }
-        TRIANGLES.check(triangles)?;
-        placed.into_iter().try_for_each(|(number, mesh, place)| {
-            self.add_mesh(mesh, place, scene).map_err(|error| error.within(format_args!("mesh {number}")))
-        })
+        WORLD_TRIANGLES.check(triangles)?;
+        let mut surfaces = Surfaces::new();
+        for (number, mesh, place) in placed {
+            self.add_mesh(mesh, place, &mut surfaces).map_err(|error| error.within(format_args!("mesh {number}")))?;
+        }
+        surfaces.values_mut().for_each(Vec::shrink_to_fit);
+        Ok(surfaces)
     }
 
-    fn add_mesh(&self, mesh: Record<'_>, place: &DAffine3, scene: &mut SceneBuilder) -> Result<()> {
+    fn add_mesh(&self, mesh: Record<'_>, place: &DAffine3, surfaces: &mut Surfaces) -> Result<()> {
         let (first_index, triangles, flags) = (i64::from(mesh.u32(0)), i64::from(mesh.u16(4)), mesh.u32(24));
         let flagged = match flags {
-            _ if flags & SKIP_AND_TRIGGER_FLAGS != 0 || triangles == 0 => return Ok(()),
+            _ if flags & TRIGGER_FLAG != 0 || triangles == 0 => return Ok(()),
             _ if flags & SKY_FLAGS != 0 => Surface::Sky,
             _ if flags & TRANSLUCENT_FLAG != 0 => Surface::Translucent,
             _ => Surface::Opaque,
         };
-        let sort = self.material_sorts.record(mesh.u16(22))?;
-        let name = String::from_utf8_lossy(self.name(sort.u16(0).cast_signed())?);
-        let Some(finish) = scene.finish_of(&name, flagged)? else { return Ok(()) };
+        let sort = self.material_sorts.record(mesh.u16(22));
+        let name = sort.clone().and_then(|sort| self.name(sort.u16(0).cast_signed()));
+        // What is not to be drawn may still be clip.
+        let is_clip = |name: &String| Surface::of(name, flagged) == Some(Surface::Clip);
+        if flags & SKIP_FLAG != 0 && !name.as_ref().is_ok_and(is_clip) {
+            return Ok(());
+        }
+        let (sort, name) = (sort?, name?);
+        let Some(surface) = Surface::of(&name, flagged) else { return Ok(()) };
 
         let vertices = &self.vertices[((flags & VERTEX_FLAGS) >> VERTEX_FLAGS.trailing_zeros()) as usize];
         let first_vertex = i64::from(sort.u32(8).cast_signed());
         let corner = |index: i64| -> Result<(Vec3, Vec2)> {
             let vertex = vertices.record(first_vertex + i64::from(self.indices.record(index)?.u16(0)))?;
-            let position = Vec3::from(self.positions.record(vertex.u32(0))?.f32s(0));
+            let position = Vec3::from(self.positions.record(vertex.u32(0) & POSITION_INDEX_MASK)?.f32s(0));
             Ok((place.transform_point3(position.as_dvec3()).as_vec3(), Vec2::from(vertex.f32s(8))))
         };
+        let list = surfaces.entry((name, surface)).or_default();
         for index in (0..triangles).map(|triangle| first_index + 3 * triangle) {
-            // Front faces are stored clockwise.
-            let (a, b, c) = (corner(index)?, corner(index + 2)?, corner(index + 1)?);
-            scene.add([a.0, b.0, c.0], [a.1, b.1, c.1], finish, false);
+            list.push(Triangle::from_clockwise([corner(index)?, corner(index + 1)?, corner(index + 2)?]));
         }
         Ok(())
     }
 
-    fn name(&self, texture_data: i16) -> Result<&[u8]> {
+    /// The normal name of a material.
+    pub fn name(&self, texture_data: i16) -> Result<String> {
         let offset = self.name_table.record(self.texture_data.record(texture_data)?.u32(12).cast_signed())?.u32(0);
         self.names.record(offset)?;
-        let name = self.names.bytes[offset as usize..].split(|&byte| byte == 0).next().unwrap_or_default();
-        if name.is_empty() {
+        let rest = &self.names.bytes[offset as usize..];
+        let name = until_nul(&rest[..rest.len().min(NAME_BYTES.max as usize + 1)]);
+        if NAME_BYTES.check(name.len())? == 0 {
             return Err(Error::malformed(format!("the material of texture data {texture_data} has no name")));
         }
-        Ok(name)
+        Ok(normal_name(&String::from_utf8_lossy(name)))
     }
 }

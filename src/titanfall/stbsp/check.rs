@@ -8,7 +8,7 @@ use super::build::EMPTY_SCALE;
 use super::column::{BINS, MOST_ENTRIES};
 use super::file::is_usable_cell_size;
 use super::material::{name_at, normal_name};
-use super::{Cell, Column, GridOrder, MaterialKind, Options, StbspFile};
+use super::{Cell, Column, GridOrder, MaterialKind, Options, StbspFile, Suffixes};
 use crate::report::{count, grouped};
 use crate::{Context, Finding, Result, Severity};
 
@@ -177,7 +177,7 @@ impl StbspFile {
             let (text, guid) = (String::from_utf8_lossy(name), record.guid);
             if MaterialKind::of(name, guid) == MaterialKind::Other {
                 tally.add(Severity::Warning, "guid-mismatch", || {
-                    let wanted = MaterialKind::World.guid(name).unwrap_or(0);
+                    let wanted = Suffixes::of(version).world.guid(name);
                     Case::of_material(
                         index,
                         format!("({text}) has the GUID {guid:#018X}; its name gives {wanted:#018X}"),

@@ -121,6 +121,36 @@ choice! {
 }
 
 choice! {
+    /// The end of an rpak material's path, which tells what it is drawn on: `material/NAME_SUFFIX.rpak`.
+    Suffix {
+        /// World surfaces in Titanfall 2.
+        Wld = "wld",
+        /// Static props in Titanfall 2.
+        Fix = "fix",
+        /// Rigid models in Titanfall 2.
+        Rgd = "rgd",
+        /// Animated models in Titanfall 2.
+        Skn = "skn",
+        /// World surfaces in Apex Legends.
+        Wldc = "wldc",
+        /// World surfaces in Apex Legends, with another form of vertex.
+        Wldu = "wldu",
+        /// Static props in Apex Legends.
+        Rgdp = "rgdp",
+        /// Rigid models in Apex Legends, with another form of vertex.
+        Rgdc = "rgdc",
+        /// Rigid models in Apex Legends, with a third form of vertex.
+        Rgdu = "rgdu",
+        /// Animated models in Apex Legends.
+        Sknp = "sknp",
+        /// Animated models in Apex Legends, with another form of vertex.
+        Sknc = "sknc",
+        /// Animated models in Apex Legends, with a third form of vertex.
+        Sknu = "sknu",
+    }
+}
+
+choice! {
     /// What a heat map shows.
     Heat {
         /// The sum of each cell's histogram.

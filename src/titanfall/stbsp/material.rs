@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::StbspFile;
 use super::file::MaterialRecord;
 use super::limits::NAME_BYTES;
+use super::{StbspFile, Suffix, Version};
 use crate::{Error, Result};
 
 /// Where the game finds a material, as its GUID tells.
@@ -12,9 +12,9 @@ use crate::{Error, Result};
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum MaterialKind {
-    /// In an rpak, for world surfaces: the GUID is that of `material/NAME_wld.rpak`.
+    /// In an rpak, for world surfaces: the GUID is that of `material/NAME_wld.rpak`, or of a like [`Suffix`].
     World,
-    /// In an rpak, for props: the GUID is that of `material/NAME_fix.rpak`.
+    /// In an rpak, for props: the GUID is that of `material/NAME_fix.rpak`, or of a like [`Suffix`].
     Prop,
     /// In a `.vmt` file: the GUID is 0.
     Vmt,
@@ -33,20 +33,44 @@ impl MaterialKind {
         }
     }
 
-    /// The GUID that a material of this kind and name has.
-    pub(super) fn guid(self, name: &[u8]) -> Option<u64> {
-        let in_rpak = |suffix: &[u8]| Some(hash_path(&[b"material/", name, suffix].concat()));
-        match self {
-            Self::World => in_rpak(b"_wld.rpak"),
-            Self::Prop => in_rpak(b"_fix.rpak"),
-            Self::Vmt => Some(0),
-            Self::Other => None,
-        }
+    pub(super) fn of(name: &[u8], guid: u64) -> Self {
+        if guid == 0 { Self::Vmt } else { Suffix::of(name, guid).map_or(Self::Other, Suffix::kind) }
+    }
+}
+
+impl Suffix {
+    /// The suffix that gives this name this GUID.
+    pub(super) fn of(name: &[u8], guid: u64) -> Option<Self> {
+        Self::ALL.iter().copied().find(|suffix| suffix.guid(name) == guid)
     }
 
-    pub(super) fn of(name: &[u8], guid: u64) -> Self {
-        let fits = |kind: &Self| kind.guid(name) == Some(guid);
-        [Self::Vmt, Self::World, Self::Prop].into_iter().find(fits).unwrap_or(Self::Other)
+    pub(super) fn guid(self, name: &[u8]) -> u64 {
+        hash_path(&[b"material/", name, b"_", self.name().as_bytes(), b".rpak"].concat())
+    }
+
+    pub(super) fn kind(self) -> MaterialKind {
+        if matches!(self, Self::Wld | Self::Wldc | Self::Wldu) { MaterialKind::World } else { MaterialKind::Prop }
+    }
+}
+
+/// The suffixes from which a file's GUIDs are made.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Suffixes {
+    /// That of the materials of world surfaces.
+    pub world: Suffix,
+    /// That of the materials of static props.
+    pub prop: Suffix,
+}
+
+impl Suffixes {
+    /// Those that the game of this version gives to such materials in its rpaks.
+    pub fn of(version: Version) -> Self {
+        match version {
+            Version::Titanfall2 => Self { world: Suffix::Wld, prop: Suffix::Fix },
+            Version::Apex => Self { world: Suffix::Wldc, prop: Suffix::Rgdp },
+        }
     }
 }
 
@@ -63,25 +87,31 @@ pub struct Material {
 }
 
 impl Material {
-    /// An rpak material of world surfaces. Here and below, names are put in lower case with forward slashes.
-    pub fn world(name: &str) -> Self {
-        Self::new(name, MaterialKind::World)
+    /// A material in an rpak. Here and below, names are put in lower case with forward slashes.
+    pub fn in_rpak(name: &str, suffix: Suffix) -> Self {
+        let name = normal_name(name);
+        Self { guid: suffix.guid(name.as_bytes()), name, textures: Vec::new() }
     }
 
-    /// An rpak material of props.
+    /// An rpak material of world surfaces in Titanfall 2.
+    pub fn world(name: &str) -> Self {
+        Self::in_rpak(name, Suffix::Wld)
+    }
+
+    /// An rpak material of static props in Titanfall 2.
     pub fn prop(name: &str) -> Self {
-        Self::new(name, MaterialKind::Prop)
+        Self::in_rpak(name, Suffix::Fix)
     }
 
     /// A `.vmt` material and its `.vtf` textures.
     pub fn vmt(name: &str, textures: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         let textures = textures.into_iter().map(|texture| normal_name(texture.as_ref())).collect();
-        Self { textures, ..Self::new(name, MaterialKind::Vmt) }
+        Self { name: normal_name(name), guid: 0, textures }
     }
 
-    fn new(name: &str, kind: MaterialKind) -> Self {
-        let name = normal_name(name);
-        Self { guid: kind.guid(name.as_bytes()).unwrap_or(0), name, textures: Vec::new() }
+    /// The suffix with which the name gives the GUID, if any does.
+    pub fn suffix(&self) -> Option<Suffix> {
+        Suffix::of(self.name.as_bytes(), self.guid)
     }
 
     /// What the GUID says about the material.
@@ -178,6 +208,25 @@ impl StbspFile {
         self.material_records.iter().enumerate().map(material).collect()
     }
 
+    /// The suffixes that most of the file's GUIDs are made from. Where it has none of a kind, that of its version.
+    pub fn suffixes(&self) -> Suffixes {
+        let counts = self.suffix_counts();
+        let commonest = |usual: Suffix| {
+            let of_kind = counts.iter().filter(|(suffix, _)| suffix.kind() == usual.kind());
+            of_kind.max_by_key(|&&(suffix, found)| (found, suffix == usual)).map_or(usual, |&(suffix, _)| suffix)
+        };
+        let Suffixes { world, prop } = Suffixes::of(self.version);
+        Suffixes { world: commonest(world), prop: commonest(prop) }
+    }
+
+    /// Each suffix that occurs, with the number of its materials.
+    pub(super) fn suffix_counts(&self) -> Vec<(Suffix, usize)> {
+        let suffix = |record: &MaterialRecord| Suffix::of(name_at(&self.names, record.name_offset)?, record.guid);
+        let found: Vec<Suffix> = self.material_records.iter().filter_map(suffix).collect();
+        let counted = |&wanted: &Suffix| (wanted, found.iter().filter(|&&suffix| suffix == wanted).count());
+        Suffix::ALL.iter().map(counted).filter(|&(_, found)| found > 0).collect()
+    }
+
     /// Gives `None` if the material's range is not within the list.
     pub(super) fn textures_used_by(&self, record: &MaterialRecord) -> Option<&[u16]> {
         let [first, end] = record.texture_range.map(|index| index as usize);
@@ -194,6 +243,10 @@ mod tests {
         assert_eq!(Material::world("world/concrete/concrete_plates_plain_wet_bm").guid, 0x3C9A_F4B3_C2D1_E723);
         assert_eq!(Material::world("Code_Private\\Depth_Shadow").guid, 0x7EB9_E904_C412_E925);
         assert_eq!(Material::prop("code_private/depth_vsm").guid, 0x43A9_D8D4_2969_8B9F);
+        let apex = Suffixes::of(Version::Apex);
+        let concrete = Material::in_rpak("world/concrete/dam_concrete_02_stained_bm", apex.world);
+        assert_eq!((concrete.guid, concrete.kind()), (0xE779_D0F2_7376_1152, MaterialKind::World));
+        assert_eq!(Material::in_rpak("code_private/depth_shadow", apex.prop).guid, 0x251F_BE09_EFFE_8AB1);
         assert_eq!(guid("MATERIAL\\code_private\\depth_vsm_fix.rpak"), 0x43A9_D8D4_2969_8B9F);
     }
 }

@@ -42,10 +42,12 @@ mod summary;
 
 pub use build::{Builder, EncodedColumn};
 pub use column::{BINS, Cell, Column, Entry, Grid};
-pub use conventions::{Conventions, CoverageUnit, EndCell, ExtentForm, GridOrder, Heat, Overrides, PairOrder, Version};
+pub use conventions::{
+    Conventions, CoverageUnit, EndCell, ExtentForm, GridOrder, Heat, Overrides, PairOrder, Suffix, Version,
+};
 pub use file::StbspFile;
 pub use heat::HeatMap;
-pub use material::{Material, MaterialKind, guid};
+pub use material::{Material, MaterialKind, Suffixes, guid};
 pub use palette::Legend;
 pub use query::{BinCoverage, Histogram, SeenMaterial};
 pub(crate) use sample::sample;

@@ -8,7 +8,7 @@ use super::is_default;
 use crate::json::{Text, Wide};
 use crate::titanfall::stbsp::file::MaterialRecord;
 use crate::titanfall::stbsp::material::{append_name, name_at};
-use crate::titanfall::stbsp::{MaterialKind, StbspFile};
+use crate::titanfall::stbsp::{MaterialKind, StbspFile, Suffix};
 use crate::{Error, Result};
 
 #[derive(Serialize, Deserialize)]
@@ -18,6 +18,9 @@ pub(super) struct MaterialDocument {
     index: Option<usize>,
     name: Option<Text>,
     kind: MaterialKind,
+    /// Where it is not the one that the kind stands for in every version: `wld` or `fix`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    suffix: Option<Suffix>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     guid: Option<Wide>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -34,6 +37,10 @@ pub(super) struct TextureDocument {
     name: Option<Text>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     name_offset: Option<u32>,
+}
+
+fn implied_suffix(kind: MaterialKind) -> Option<Suffix> {
+    [Suffix::Wld, Suffix::Fix].into_iter().find(|suffix| suffix.kind() == kind)
 }
 
 /// Where each name of the block first starts.
@@ -68,10 +75,12 @@ pub(super) fn describe(file: &StbspFile) -> (Vec<MaterialDocument>, Vec<TextureD
     };
     let materials = file.material_records.iter().enumerate().map(|(index, record)| {
         let TextureDocument { name, name_offset } = named(record.name_offset);
-        let kind = MaterialKind::of(name.as_ref().map_or(&[], |name| &name.0), record.guid);
+        let bytes: &[u8] = name.as_ref().map_or(&[], |name| &name.0);
+        let kind = MaterialKind::of(bytes, record.guid);
+        let suffix = Suffix::of(bytes, record.guid).filter(|&suffix| Some(suffix) != implied_suffix(kind));
         let guid = (kind == MaterialKind::Other).then_some(Wide(record.guid));
         let &MaterialRecord { texture_range, unknown, .. } = record;
-        MaterialDocument { index: Some(index), name, kind, guid, texture_range, unknown, name_offset }
+        MaterialDocument { index: Some(index), name, kind, suffix, guid, texture_range, unknown, name_offset }
     });
     let block = file.names.split(|&byte| byte == 0).filter(|_| !is_plain).map(|piece| Text(piece.into()));
     (materials.collect(), file.textures.iter().copied().map(named).collect(), block.collect())
@@ -108,7 +117,13 @@ impl MaterialDocument {
             return Err(Error::refused(format!("material {claimed} stands at place {index} of the list"))
                 .with_hint("entries refer to materials by their place; renumber both, or put the material back"));
         }
-        let from_name = self.kind.guid(self.name.as_ref().map_or(&[], |name| &name.0));
+        if let Some(suffix) = self.suffix.filter(|suffix| suffix.kind() != self.kind) {
+            let message = format!("the suffix \"{suffix}\" and the kind \"{}\" do not go together", self.kind.name());
+            return Err(Error::refused(message).with_hint(format!("it is of the kind \"{}\"", suffix.kind().name())));
+        }
+        let name: &[u8] = self.name.as_ref().map_or(&[], |name| &name.0);
+        let from_name = self.suffix.or(implied_suffix(self.kind)).map(|suffix| suffix.guid(name));
+        let from_name = from_name.or((self.kind == MaterialKind::Vmt).then_some(0));
         let guid = match (from_name, self.guid) {
             (Some(guid), None) | (None, Some(Wide(guid))) => guid,
             (Some(guid), Some(Wide(given))) if guid == given => guid,
