@@ -125,6 +125,12 @@ impl Picture {
         self.shapes.push(Shape::Image(place, image));
     }
 
+    /// The same picture without the lines that say `unwanted`.
+    pub(crate) fn without_text(mut self, unwanted: &str) -> Self {
+        self.shapes.retain(|shape| !matches!(shape, Shape::Text { text, .. } if text == unwanted));
+        self
+    }
+
     /// Adds something that whoever asked for the picture should be told.
     pub(crate) fn note(&mut self, note: Finding) {
         self.notes.push(note);

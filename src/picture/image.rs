@@ -35,6 +35,9 @@ impl Image {
         let unreadable = |error: png::DecodingError| Error::malformed(format!("not a readable PNG: {error}"));
         let mut decoder = png::Decoder::new(io::Cursor::new(bytes));
         decoder.set_transformations(png::Transformations::normalize_to_color8() | png::Transformations::ALPHA);
+        // Editors can store many megabytes of history as text.
+        decoder.set_ignore_text_chunk(true);
+        decoder.set_ignore_iccp_chunk(true);
         let mut reader = decoder.read_info().map_err(unreadable)?;
         let (width, height) = reader.info().size();
         let count = PIXELS.check(u64::from(width) * u64::from(height))?;

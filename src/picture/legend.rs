@@ -11,7 +11,13 @@ impl Picture {
     /// A title and a line under it, from `left`, in the top 60 pixels.
     pub(crate) fn heading(&mut self, left: f32, title: &str, subtitle: &str) {
         self.text([left, 22.0], 20.0, Align::Left, Colour::INK, title);
-        self.text([left, 45.0], TEXT_SIZE, Align::Left, Colour::FAINT_INK, subtitle);
+        self.subtitle(left, subtitle);
+    }
+
+    /// The line under the title alone. Gives the area that it can touch.
+    pub(crate) fn subtitle(&mut self, left: f32, text: &str) -> Rect {
+        self.text([left, 45.0], TEXT_SIZE, Align::Left, Colour::FAINT_INK, text);
+        Rect::new(left - 2.0, 36.0, super::text_width(text, TEXT_SIZE).ceil() + 4.0, 20.0)
     }
 
     /// A swatch and its label, in a line whose top left is `at`.

@@ -1,5 +1,6 @@
 //! Pictures: pixels, and drawings that become PNG or SVG.
 
+mod animation;
 mod colour;
 mod drawing;
 mod font;
@@ -8,6 +9,7 @@ mod legend;
 mod raster;
 mod svg;
 
+pub(crate) use animation::Animation;
 pub use colour::Colour;
 pub use drawing::Picture;
 pub(crate) use drawing::{Align, Rect, Style};

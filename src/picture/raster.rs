@@ -24,7 +24,7 @@ pub(super) fn rasterise(picture: &Picture) -> Result<Image> {
 }
 
 /// Gives `None` for a shape with no area, which draws nothing.
-fn draw(pixmap: &mut Pixmap, shape: &Shape) -> Option<()> {
+pub(super) fn draw(pixmap: &mut Pixmap, shape: &Shape) -> Option<()> {
     match shape {
         Shape::Rect(rect, style) => {
             let rect = tiny_skia::Rect::from_xywh(rect.x, rect.y, rect.width, rect.height)?;

@@ -4,26 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Item, Marker, Tile};
-
-/// One of the two releases of the game.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Edition {
-    /// The original game and its HD release, which read `.aiv`.
-    Classic,
-    /// The Definitive Edition, which reads `.aivjson`.
-    Definitive,
-}
-
-impl fmt::Display for Edition {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Classic => "the classic game",
-            Self::Definitive => "the Definitive Edition",
-        })
-    }
-}
+use super::{Item, Marker, Tile, limits};
+use crate::Result;
 
 /// A castle plan: what is built, in which order, and where troops wait.
 ///
@@ -88,6 +70,13 @@ impl Castle {
         self.steps.iter().rposition(|step| step.built().next().is_some()).map_or(0, |index| index + 1)
     }
 
+    /// Fails if the castle is larger than any file that worldkiln would read.
+    pub(super) fn ensure_bounded(&self) -> Result<()> {
+        limits::STEPS.check(self.steps.len())?;
+        limits::PLACEMENTS.check(self.steps.iter().map(|step| step.placements.len()).sum::<usize>())?;
+        limits::MARKERS.check(self.markers.len()).map(drop)
+    }
+
     /// Removes the empty steps. A pause in one passes to the step before it.
     pub fn close_gaps(&mut self) {
         self.steps.dedup_by(|step, before| {
@@ -104,9 +93,14 @@ impl Step {
         Self { placements: tiles.into_iter().map(|tile| item.at(tile)).collect(), pause: false }
     }
 
-    /// The placements that build something, which reserved ground does not.
+    /// The placements that build something, which reserved ground and dummy steps do not.
     pub(super) fn built(&self) -> impl Iterator<Item = Placement> + Clone + '_ {
-        self.placements.iter().copied().filter(|placed| placed.item != Item::RESERVED)
+        self.placements.iter().copied().filter(|placed| placed.item.is_built())
+    }
+
+    /// Whether it holds reserved ground and nothing else, which looks like a delay that the author meant.
+    pub(super) fn is_delay(&self) -> bool {
+        !self.placements.is_empty() && self.placements.iter().all(|placed| placed.item == Item::RESERVED)
     }
 
     /// Whether it holds different items, or several of one that is built singly.
@@ -117,11 +111,14 @@ impl Step {
         built.any(|item| !is_painted || (item != first && item.canonical() != first.canonical()))
     }
 
-    /// The same placements as steps that are not crowded, in their order. A pause follows the last.
+    /// The same placements as steps that are not crowded: the keep first, then in their order. A pause follows the last.
     pub(super) fn split(&self) -> Vec<Self> {
+        let mut placements = self.placements.clone();
+        placements.sort_by_key(|placed| (placed.item != Item::KEEP, placed.item == Item::RESERVED));
         let mut parts: Vec<Self> = Vec::new();
-        let mut painted = std::collections::BTreeMap::new();
-        for &placed in &self.placements {
+        // Reserved ground in a step of its own would be a delay.
+        let mut painted = std::collections::BTreeMap::from([(Item::RESERVED, 0)]);
+        for placed in placements {
             let shared =
                 placed.item.is_painted().then(|| *painted.entry(placed.item.canonical()).or_insert(parts.len()));
             match shared.and_then(|index| parts.get_mut(index)) {
@@ -132,6 +129,13 @@ impl Step {
         let last = parts.pop().unwrap_or_default();
         parts.push(Self { pause: self.pause, ..last });
         parts
+    }
+}
+
+impl Item {
+    /// The item with its top left at `tile`.
+    pub fn at(self, tile: Tile) -> Placement {
+        Placement { item: self, tile }
     }
 }
 

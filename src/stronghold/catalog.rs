@@ -3,7 +3,8 @@
 //! Costs and workers are reported by one source, Village Studio's table, and balance mods change them.
 
 use super::ItemKind::{
-    self, Bad, Food, Gate, Good, Industry, Keep, Military, Moat, Reserved, Stairs, Tower, Town, Trap, Wall, Workshop,
+    self, Bad, Dummy, Food, Gate, Good, Industry, Keep, Military, Moat, Reserved, Stairs, Tower, Town, Trap, Wall,
+    Workshop,
 };
 
 pub(super) struct Entry {
@@ -126,6 +127,11 @@ pub(super) const CATALOG: &[Entry] = &[
     entry(None, Some(79), "Bedouin stockade", "stockade", Military, 5, [0, 0, 0, 0, 0], 0).guessed(),
     entry(None, Some(160), "tiny garden", "garden", Good, 2, [0, 0, 0, 0, 0], 0).guessed(),
     entry(Some(2), None, "reserved ground", "", Reserved, 1, [0, 0, 0, 0, 0], 0),
+    entry(None, Some(178), "European outpost", "outpost", Military, 5, [0, 0, 0, 0, 0], 0).guessed(),
+    entry(None, Some(179), "Arabian outpost", "outpost", Military, 5, [0, 0, 0, 0, 0], 0).guessed(),
+    entry(None, Some(53), "Bedouin outpost", "outpost", Military, 5, [0, 0, 0, 0, 0], 0).guessed(),
+    // `Item::DUMMY` is the last entry.
+    entry(None, Some(200), "dummy step", "", Dummy, 1, [0, 0, 0, 0, 0], 0),
 ];
 
 /// For each `.aiv` id, its place in the catalogue.

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::Item;
 use super::item::folded;
@@ -58,15 +58,40 @@ impl std::iter::Sum for Cost {
 }
 
 /// The cost of every item. The default has the values that one source reports for the unmodded game.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+///
+/// It deserialises from the JSON that [`Costs::read`] takes.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize)]
+#[serde(try_from = "Named")]
 pub struct Costs {
     replaced: BTreeMap<Item, Cost>,
+    replaced_tiles: BTreeMap<Item, u64>,
+}
+
+/// Values by the names of their item and their field.
+type Named = BTreeMap<String, BTreeMap<String, u32>>;
+
+/// The fields of [`Cost`], then how many tiles that price pays for.
+const FIELDS: [&str; 8] = ["wood", "stone", "iron", "pitch", "gold", "workers", "housing", "tiles"];
+
+impl TryFrom<Named> for Costs {
+    type Error = Error;
+
+    fn try_from(named: Named) -> Result<Self> {
+        let mut costs = Self::default();
+        for (name, values) in named {
+            let item = name.parse().map_err(|error: Error| error.with_hint(HINT))?;
+            for (field, value) in values {
+                costs.set(item, field_of(&field).ok_or_else(|| unknown_field(&field).within(&name))?, value);
+            }
+        }
+        Ok(costs)
+    }
 }
 
 const HINT: &str = "`worldkiln castle costs --csv` prints a table to start from";
 
 impl Costs {
-    /// The cost of one building, or of one tile.
+    /// The cost of one building or one tile. That of a pitch ditch pays for four tiles.
     pub fn of(&self, item: Item) -> Cost {
         let built_in = || {
             let entry = item.entry()?;
@@ -80,6 +105,19 @@ impl Costs {
         self.replaced.get(&item.canonical()).copied().or_else(built_in).unwrap_or_default()
     }
 
+    /// How many of the item its price pays for.
+    fn tiles(&self, item: Item) -> u64 {
+        self.replaced_tiles.get(&item.canonical()).copied().unwrap_or(if item == Item::PITCH_DITCH { 4 } else { 1 })
+    }
+
+    /// The cost of `more` of the item, when `built` of it are paid for already.
+    pub(super) fn of_more(&self, item: Item, built: u64, more: u64) -> Cost {
+        let (cost, tiles) = (self.of(item), self.tiles(item));
+        let payments = (built + more).div_ceil(tiles) - built.div_ceil(tiles);
+        let goods = Cost::from_values(cost.values().map(|value| value * payments));
+        Cost { workers: cost.workers * more, housing: cost.housing * more, ..goods }
+    }
+
     /// Whether the item's values are a guess, rather than reported or supplied.
     fn is_guess(&self, item: Item) -> bool {
         item.entry().is_none_or(|entry| entry.is_guess) && !self.replaced.contains_key(&item)
@@ -88,18 +126,12 @@ impl Costs {
     /// The built-in values with those of a file in their place.
     ///
     /// The file is a table with a column `item` and any of the fields of [`Cost`], or JSON like `{"hovel": {"wood": 5}}`.
-    /// What it leaves out or empty stays as it is.
+    /// A field `tiles` says how many tiles one price pays for. What it leaves out or empty stays as it is.
     pub fn read(bytes: &[u8]) -> Result<Self> {
         super::limits::FILE_BYTES.check(bytes.len())?;
         let (mut costs, text) = (Self::default(), text::decode(bytes)?);
         if text.trim_start().starts_with('{') {
-            for (name, values) in json::parse::<BTreeMap<String, BTreeMap<String, u32>>>(&text)? {
-                let item = name.parse().map_err(|error: Error| error.with_hint(HINT))?;
-                for (field, value) in values {
-                    costs.set(item, field_of(&field).ok_or_else(|| unknown_field(&field).within(&name))?, value);
-                }
-            }
-            return Ok(costs);
+            return json::parse::<Named>(&text)?.try_into();
         }
         let rows = text::rows(bytes)?;
         let item_column =
@@ -130,7 +162,7 @@ impl Costs {
             let is_grouped = cell.rsplit_once(['.', ',']).is_some_and(|(_, digits)| digits.len() == 3);
             let number = row.number(column).filter(|number| f64::from(*number as u32) == *number && !is_grouped);
             let wrong =
-                || row.error(format!("\"{cell}\" under {} is not a plain whole number, like 1000", Cost::NAMES[field]));
+                || row.error(format!("\"{cell}\" under {} is not a plain whole number, like 1000", FIELDS[field]));
             self.set(item, field, number.ok_or_else(wrong)? as u32);
         }
         Ok(())
@@ -138,33 +170,37 @@ impl Costs {
 
     fn set(&mut self, item: Item, field: usize, value: u32) {
         let mut values = self.of(item).values();
-        values[field] = value.into();
+        match values.get_mut(field) {
+            Some(old) => *old = value.into(),
+            None => drop(self.replaced_tiles.insert(item.canonical(), value.max(1).into())),
+        }
         self.replaced.insert(item.canonical(), Cost::from_values(values));
     }
 
     /// Every item with its values, in the form that [`Costs::read`] takes.
     pub fn table(&self) -> Table {
-        let mut table = Table::new(&[&["item"], &Cost::NAMES[..], &["note"]].concat());
-        for item in Item::all().filter(|&item| item != Item::RESERVED) {
-            let note = self.is_guess(item).then_some("a guess");
-            table.push(
-                [item.key().into()]
-                    .into_iter()
-                    .chain(self.of(item).values().map(Value::from))
-                    .chain([note.into()])
-                    .collect(),
-            );
+        let has_tiles = !self.replaced_tiles.is_empty();
+        let mut table =
+            Table::new(&[&["item"], &Cost::NAMES[..], &["note"], &FIELDS[7..][..has_tiles.into()]].concat());
+        for item in Item::all().filter(|item| item.is_built()) {
+            let note = match self.tiles(item) {
+                1 => self.is_guess(item).then(|| "a guess".to_owned()),
+                tiles => Some(format!("for {tiles} tiles")),
+            };
+            let values = self.of(item).values().map(Value::from);
+            let last = [note.into()].into_iter().chain(has_tiles.then(|| self.tiles(item).into()));
+            table.push([item.key().into()].into_iter().chain(values).chain(last).collect());
         }
         table
     }
 }
 
 fn field_of(name: &str) -> Option<usize> {
-    Cost::NAMES.iter().position(|field| *field == folded(name))
+    FIELDS.iter().position(|field| *field == folded(name))
 }
 
 fn unknown_field(name: &str) -> Error {
-    Error::malformed(format!("\"{name}\" is none of {}", list(Cost::NAMES, usize::MAX))).with_hint(HINT)
+    Error::malformed(format!("\"{name}\" is none of {}", list(FIELDS, usize::MAX))).with_hint(HINT)
 }
 
 /// Each column of values with its field. An unknown one with numbers is an error, since it would silently change nothing.

@@ -1,7 +1,7 @@
 //! What stands on each tile once a castle is built.
 
 use super::tile::TILES;
-use super::{Castle, Item, Placement, Tile};
+use super::{Castle, Placement, Tile};
 
 /// A placement and the number of its step.
 pub(super) type Placed = (usize, Placement);
@@ -17,7 +17,7 @@ pub(super) struct Ground {
 
 impl Ground {
     pub(super) fn new(castle: &Castle) -> Self {
-        let placements: Vec<Placed> = castle.placements().filter(|(_, placed)| placed.item != Item::RESERVED).collect();
+        let placements: Vec<Placed> = castle.placements().filter(|(_, placed)| placed.item.is_built()).collect();
         let (mut owners, mut overlaps) = (vec![0; TILES], Vec::new());
         let mut covered = vec![false; placements.len()];
         for (owner, &later) in (1..).zip(&placements) {

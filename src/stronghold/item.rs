@@ -6,7 +6,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use super::catalog::{BY_AIV_ID, CATALOG, Entry};
-use super::{Edition, Tile};
+use super::{Edition, ItemKind};
 use crate::Error;
 use crate::picture::Colour;
 
@@ -25,73 +25,6 @@ enum Id {
     UnknownJson(i32),
 }
 
-/// The family of an item, which decides its colour.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum ItemKind {
-    /// The keep.
-    Keep,
-    /// Walls and crenels.
-    Wall,
-    /// Stairs, at six heights.
-    Stairs,
-    /// Towers.
-    Tower,
-    /// Gates and the drawbridge.
-    Gate,
-    /// Moat.
-    Moat,
-    /// Pitch ditches, killing pits and dog cages.
-    Trap,
-    /// Barracks, guilds, stables, the armoury and the like.
-    Military,
-    /// Workshops that make weapons.
-    Workshop,
-    /// Stockpile, market and raw materials.
-    Industry,
-    /// Farms, food and ale.
-    Food,
-    /// Hovels, churches, wells and the apothecary.
-    Town,
-    /// What raises the people's spirits.
-    Good,
-    /// What frightens them.
-    Bad,
-    /// Yard tiles that belong to no building. Some authors paint them.
-    Reserved,
-    /// An id that no edition knows.
-    Unknown,
-}
-
-impl ItemKind {
-    /// The family's name in a legend or a palette.
-    pub fn name(self) -> &'static str {
-        self.look().0
-    }
-
-    fn look(self) -> (&'static str, u32) {
-        match self {
-            Self::Keep => ("keep", 0x882255),
-            Self::Wall => ("walls", 0x7B8087),
-            Self::Stairs => ("stairs", 0xF4F1E8),
-            Self::Tower => ("towers", 0x3F4753),
-            Self::Gate => ("gates", 0x8A5A2B),
-            Self::Moat => ("moat", 0x5FA8D8),
-            Self::Trap => ("traps", 0xD9662B),
-            Self::Military => ("military", 0xCC6677),
-            Self::Workshop => ("weapon workshops", 0x5B55A8),
-            Self::Industry => ("industry and trade", 0xA39A45),
-            Self::Food => ("food and ale", 0xF0C75A),
-            Self::Town => ("town", 0x44AA99),
-            Self::Good => ("good things", 0x8FCB73),
-            Self::Bad => ("bad things", 0xB57BC4),
-            Self::Reserved => ("reserved ground", 0xD3CBAE),
-            Self::Unknown => ("unknown", 0xFF2BD6),
-        }
-    }
-}
-
 impl Item {
     /// The keep, with which every castle starts.
     pub const KEEP: Self = Self::from_aiv_id(38);
@@ -102,6 +35,9 @@ impl Item {
     pub(super) const KILLING_PIT: Self = Self::from_aiv_id(37);
     pub(super) const DRAWBRIDGE: Self = Self::from_aiv_id(44);
     pub(super) const HOVEL: Self = Self::from_aiv_id(80);
+    pub(super) const DUMMY: Self = Self(Id::Known(CATALOG.len() as u32 - 1));
+    /// The Definitive Edition's id for no item. What it means with a position is open.
+    pub(super) const NOTHING: Self = Self(Id::UnknownJson(0));
 
     /// Every item of either edition, in the order of a palette.
     pub fn all() -> impl Iterator<Item = Self> {
@@ -182,6 +118,35 @@ impl Item {
         matches!(self.kind(), ItemKind::Wall | ItemKind::Moat | ItemKind::Reserved) || self == Self::PITCH_DITCH
     }
 
+    /// Whether it takes up its tiles. A dummy step has a position, but leaves the ground free.
+    pub fn takes_ground(self) -> bool {
+        self != Self::DUMMY && self != Self::NOTHING
+    }
+
+    /// Whether anything stands there once its step is done.
+    pub(super) fn is_built(self) -> bool {
+        self != Self::RESERVED && self.takes_ground()
+    }
+
+    /// Whether it is an id that no game or editor is known to write.
+    pub(super) fn is_junk(self) -> bool {
+        self.entry().is_none() && self != Self::NOTHING
+    }
+
+    /// Whether troops are hired there: the barracks, the mercenary post, the stockade and both guilds.
+    pub(super) fn recruits(self) -> bool {
+        self.entry().is_some_and(|entry| matches!(entry.json_id, Some(79 | 86..=89)))
+    }
+
+    /// For a gate, the way through it as one step on the grid: `[0, 1]` is up and down, `[1, 0]` left and right.
+    pub fn passage(self) -> Option<[i32; 2]> {
+        match self.aiv_id()? {
+            40 | 42 => Some([0, 1]),
+            41 | 43 => Some([1, 0]),
+            _ => None,
+        }
+    }
+
     /// Its colour in worldkiln's pictures.
     pub fn colour(self) -> Colour {
         Colour::hex(match self.aiv_id() {
@@ -216,11 +181,6 @@ impl Item {
             Some(id @ 40..=43) => Self::from_aiv_id(id ^ 1),
             _ => self,
         }
-    }
-
-    /// The item with its top left at `tile`.
-    pub fn at(self, tile: Tile) -> super::Placement {
-        super::Placement { item: self, tile }
     }
 }
 

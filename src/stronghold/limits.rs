@@ -18,3 +18,5 @@ pub(super) const CLASSIC_PAUSES: usize = 19;
 pub(super) const CLASSIC_SIEGE_MARKERS: usize = 8;
 /// The room in the longer form of an `.aiv`'s list, and in the Definitive Edition.
 pub(super) const STORED_PAUSES: usize = 49;
+/// Castles with 19 or 20 beds beyond their own workers are reported not to recruit; other official ones have 27 or more.
+pub(super) const SPARE_BEDS: u64 = 24;

@@ -17,23 +17,31 @@
 //! # Ok::<(), worldkiln::Error>(())
 //! ```
 
+mod adapt;
 mod aiv;
 mod aivjson;
 mod castle;
 mod catalog;
+mod convert;
 mod costs;
 mod diff;
 mod drawing;
 pub mod editing;
+mod edition;
 mod file;
-mod fit;
+mod findings;
 mod ground;
 mod item;
+mod item_kind;
 mod limits;
+mod loss;
 mod marker;
+mod members;
+mod options;
 mod repair;
 mod rules;
 mod sample;
+mod slots;
 mod stats;
 mod summary;
 mod tile;
@@ -41,31 +49,18 @@ mod transform;
 
 pub use aiv::{AivFile, Section};
 pub use aivjson::AivJsonFile;
-pub use castle::{Castle, Edition, Placement, Step};
+pub use castle::{Castle, Placement, Step};
 pub use costs::{Cost, Costs};
-pub use drawing::contact_sheet;
-pub use file::{CastleFile, Loss};
-pub use item::{Item, ItemKind};
+pub use drawing::{ContactSheet, contact_sheet};
+pub use edition::Edition;
+pub use file::CastleFile;
+pub use item::Item;
+pub use item_kind::ItemKind;
+pub use loss::Loss;
 pub use marker::{MARKERS_PER_KIND, Marker, MarkerKind};
+pub use options::Options;
 pub use repair::Repaired;
 pub(crate) use sample::sample;
+pub use stats::{CastleFigures, CastleTable};
 pub use tile::{GRID, Tile};
 pub use transform::Transform;
-
-/// How castles are checked, converted and drawn.
-#[derive(Debug, Clone, Default)]
-#[non_exhaustive]
-pub struct Options {
-    /// The edition to check for. The default is the file's own.
-    pub target: Option<Edition>,
-    /// Costs, workers and housing.
-    pub costs: Costs,
-    /// Whether a conversion may lose something.
-    pub loss: Loss,
-    /// Draw the whole grid and nothing else.
-    pub bare: bool,
-    /// Draw the castle as built up to and including this step.
-    pub step: Option<usize>,
-    /// Mark the findings of a check in the picture.
-    pub mark_findings: bool,
-}

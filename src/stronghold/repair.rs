@@ -3,8 +3,10 @@
 use std::collections::HashMap;
 
 use super::aiv::Plan;
+use super::aivjson::Origin;
+use super::findings::records;
 use super::limits::CLASSIC_STEPS;
-use super::{AivFile, Castle, CastleFile, Edition, Item, ItemKind, Options, Placement, Step, Tile};
+use super::{AivFile, Castle, CastleFile, Edition, Item, Options, Placement, Step, Tile};
 use crate::report::{Change, count};
 use crate::{Context, Finding, Result, Severity};
 
@@ -34,11 +36,21 @@ impl CastleFile {
             changes = mend_file(file, &mut plan);
             base = Self::Aiv(file.without_unknown_sections());
         }
+        if let Self::AivJson(file) = self {
+            for Finding { code, message, details, .. } in file.marker_number_findings() {
+                let fault = message.split(';').next().unwrap_or_default();
+                changes.push(Change {
+                    code,
+                    message: format!("numbered the markers of a kind anew: {fault}"),
+                    details,
+                });
+            }
+        }
         let is_classic = [self.edition(), edition].contains(&Edition::Classic);
         changes.extend(plan.castle.repair(if is_classic { Edition::Classic } else { Edition::Definitive }));
         let converted = match changes.is_empty() {
-            true => self.convert(edition, options.loss)?,
-            false => base.rewrite(plan, edition, options.loss, false)?,
+            true => self.convert_with(edition, options)?,
+            false => base.rewrite(plan, edition, options, Origin::Repaired)?,
         };
         let mut remaining = Self::read(&converted.bytes)?.check(&Context::default(), options)?;
         remaining.retain(|finding| finding.severity > Severity::Note);
@@ -75,20 +87,26 @@ fn mend_file(file: &AivFile, plan: &mut Plan) -> Vec<Change> {
     plan.idle_pauses.clear();
 
     complete_buildings(plan, &mut changes);
-    for placed in plan.stepless.extract_if(.., |placed| placed.item != Item::RESERVED) {
-        if placed.item.kind() == ItemKind::Unknown {
-            changes.push(removed_junk(0, placed));
-        } else {
-            plan.castle.steps.push(Step::new(placed.item, [placed.tile]));
-            changes.push(change_at(
-                "no-step",
-                format!("gave the {placed}, which had no step, one at the end"),
-                0,
-                placed,
-            ));
-        }
-    }
+    let stepless = plan.stepless.extract_if(.., |placed| placed.item != Item::RESERVED).collect();
+    give_steps(&mut plan.castle, stepless, &mut changes);
     changes
+}
+
+/// What lies in step 0 gets steps at the end, but the keep gets the first.
+fn give_steps(castle: &mut Castle, stepless: Vec<Placement>, changes: &mut Vec<Change>) {
+    let (junk, placements): (Vec<_>, Vec<_>) = stepless.into_iter().partition(|placed| placed.item.is_junk());
+    changes.extend(junk.into_iter().map(|placed| removed_junk(0, placed)));
+    for step in (Step { placements, pause: false }).split() {
+        let Some(&first) = step.placements.first() else { continue };
+        let (at, place) = if first.item == Item::KEEP { (0, "start") } else { (castle.steps.len(), "end") };
+        let more = match step.placements.len() - 1 {
+            0 => String::new(),
+            more => format!(" and {}", count(more, "more tile")),
+        };
+        let message = format!("gave the {first}{more}, which had no step, one at the {place}");
+        changes.push(change_at("no-step", message, 0, first));
+        castle.steps.insert(at, step);
+    }
 }
 
 /// Gives each broken building its whole footprint, if nothing else claims a tile of that.
@@ -97,7 +115,12 @@ fn complete_buildings(plan: &mut Plan, changes: &mut Vec<Change>) {
     let claim = |claims: &mut HashMap<Tile, i32>, placed: Placement, change: i32| {
         placed.footprint().for_each(|tile| *claims.entry(tile).or_default() += change);
     };
-    plan.castle.steps.iter().flat_map(Step::built).for_each(|placed| claim(&mut claims, placed, 1));
+    plan.castle
+        .steps
+        .iter()
+        .flat_map(Step::built)
+        .chain(plan.stepless.iter().copied().filter(|placed| placed.item.is_built()))
+        .for_each(|placed| claim(&mut claims, placed, 1));
     // A building that lacks its corner is read too far right, so those on the left make room for their neighbours.
     plan.broken.sort_by_key(|broken| broken.corner.x);
     for broken in plan.broken.iter().filter(|broken| broken.step > 0) {
@@ -108,7 +131,11 @@ fn complete_buildings(plan: &mut Plan, changes: &mut Vec<Change>) {
         if fits {
             let placements = plan.castle.steps[step - 1].placements.iter_mut();
             placements.filter(|placed| **placed == broken.placed).for_each(|placed| *placed = whole);
-            changes.push(change_at("broken-footprint", format!("completed the {whole} in step {step}"), step, whole));
+            let change = change_at("broken-footprint", format!("completed the {whole} in step {step}"), step, whole);
+            changes.push(match whole == broken.placed {
+                true => change,
+                false => change.with("dropped", records([(step, broken.placed)])),
+            });
         }
     }
 }
@@ -119,25 +146,26 @@ fn change_at(code: &'static str, message: String, step: usize, placed: Placement
 
 fn removed_junk(step: usize, placed: Placement) -> Change {
     change_at("unknown-item", format!("removed the {placed} from step {step}"), step, placed)
+        .with("dropped", records([(step, placed)]))
 }
 
 impl Castle {
-    /// Removes unknown items. For the classic game, also splits crowded steps where there is room, brings the castle
-    /// down to 999 steps and sets a pause length. No tile moves, and the order is kept.
+    /// Removes unknown items. Sets a pause length where there is none. For the classic game, also splits crowded steps
+    /// where there is room, and brings the castle down to 999 steps. No tile moves, and the order is kept.
     pub fn repair(&mut self, target: Edition) -> Vec<Change> {
         let mut changes = Vec::new();
         for (number, step) in (1..).zip(&mut self.steps) {
-            let junk = step.placements.extract_if(.., |placed| placed.item.kind() == ItemKind::Unknown);
+            let junk = step.placements.extract_if(.., |placed| placed.item.is_junk());
             changes.extend(junk.map(|placed| removed_junk(number, placed)));
         }
         if target == Edition::Classic {
             self.split_crowded_steps(&mut changes);
             self.shorten(CLASSIC_STEPS, &mut changes);
-            if self.pause_length <= 0 {
-                let message = format!("set the length of a pause, which was {}, to 100", self.pause_length);
-                changes.push(Change::new("no-pause-length", message));
-                self.pause_length = Self::USUAL_PAUSE_LENGTH;
-            }
+        }
+        if self.pause_length <= 0 {
+            let message = format!("set the length of a pause, which was {}, to 100", self.pause_length);
+            changes.push(Change::new("no-pause-length", message));
+            self.pause_length = Self::USUAL_PAUSE_LENGTH;
         }
         changes
     }
@@ -147,11 +175,7 @@ impl Castle {
         shortest.shorten(0, &mut Vec::new());
         let mut room = CLASSIC_STEPS.saturating_sub(shortest.steps.len());
         for (number, step) in (1usize..).zip(std::mem::take(&mut self.steps)) {
-            let parts = step.is_crowded().then(|| {
-                let mut keep_first = step.clone();
-                keep_first.placements.sort_by_key(|placed| placed.item != Item::KEEP);
-                keep_first.split()
-            });
+            let parts = step.is_crowded().then(|| step.split());
             match parts.filter(|parts| parts.len() - 1 <= room) {
                 Some(parts) => {
                     room -= parts.len() - 1;

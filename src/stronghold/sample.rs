@@ -32,7 +32,7 @@ const TOWN: Phase = &[
     ("hovel", &[[33, 56], [38, 56]]),
     ("poleturner", &[[33, 35]]),
     ("blacksmith", &[[38, 40]]),
-    ("armourer", &[[33, 50]]),
+    ("hovel", &[[33, 50]]),
     ("well", &[[51, 51]]),
     ("chapel", &[[39, 32]]),
     ("inn", &[[53, 32]]),
@@ -88,7 +88,7 @@ impl Site {
     }
 }
 
-fn castle() -> Result<Castle> {
+pub(super) fn castle() -> Result<Castle> {
     let mut site = Site { castle: Castle::with_keep(), ..Site::default() };
     site.build(VILLAGE)?;
     if let Some(step) = site.castle.steps.last_mut() {

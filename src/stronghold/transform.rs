@@ -1,12 +1,17 @@
 //! Turning, mirroring and shifting a whole castle.
 
+use serde::Deserialize;
+
+use super::aivjson::Origin;
+use super::findings::{dropping_marker, dropping_one};
 use super::ground::Ground;
-use super::rules::{at_tile, blocked_yards, located};
-use super::{Castle, GRID, Item, Loss, Placement, Tile};
-use crate::{Finding, Result};
+use super::rules::blocked_yards;
+use super::{Castle, CastleFile, Edition, GRID, Item, Loss, Options, Placement, Tile};
+use crate::{Converted, Finding, Result};
 
 /// A way to move a whole castle.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Transform {
     /// A quarter turn anticlockwise about the grid's centre, as the game is reported to turn a castle.
@@ -42,35 +47,66 @@ impl Castle {
     ///
     /// A file has each yard on a fixed side of its building, so a yard cannot follow. The findings name each that now collides.
     pub fn transform(&mut self, transforms: &[Transform], loss: Loss) -> Result<Vec<Finding>> {
-        let (mut moved, mut findings) = (self.clone(), Vec::new());
-        for (number, step) in (1..).zip(&mut moved.steps) {
-            step.placements.retain_mut(|placed| {
-                let old = *placed;
-                *placed = transforms.iter().fold(old, |placed, transform| transform.place(placed));
-                if !placed.is_on_grid() {
-                    let message = format!("the {old} in step {number} leaves the grid, and is dropped");
-                    let finding = if old.item == Item::RESERVED {
-                        Finding::warning("off-grid", message)
-                    } else {
-                        Finding::error("off-grid", message)
-                    };
-                    findings.push(located(finding, number, old.tile));
-                }
-                placed.is_on_grid()
-            });
-        }
-        moved.markers.retain_mut(|marker| {
-            let old = marker.tile;
-            marker.tile = transforms.iter().fold(old, |tile, transform| transform.apply(tile, 1));
-            if !marker.tile.is_on_grid() {
-                let message = format!("the {} marker at {old} leaves the grid, and is dropped", marker.kind);
-                findings.push(at_tile(Finding::error("off-grid", message), old));
-            }
-            marker.tile.is_on_grid()
-        });
-        loss.settle(&mut findings, |things| format!("{things} would leave the grid"))?;
-        findings.extend(blocked_yards(&Ground::new(&moved)));
+        let mut moved = self.clone();
+        let findings = transform(&mut moved, &mut Vec::new(), transforms, loss)?;
         *self = moved;
         Ok(findings)
     }
+}
+
+impl CastleFile {
+    /// The file for `edition` after [`Castle::transform`], which here also moves what an `.aiv` holds in step 0.
+    pub fn transform(&self, transforms: &[Transform], edition: Edition, options: &Options) -> Result<Converted> {
+        let old = self.sound_plan()?;
+        let mut plan = old.clone();
+        let mut findings = transform(&mut plan.castle, &mut plan.stepless, transforms, options.loss)?;
+        let mut converted = match plan.castle == old.castle && plan.stepless == old.stepless {
+            true => self.convert_plan(plan, edition, options)?,
+            false => self.rewrite(plan, edition, options, Origin::Transformed)?,
+        };
+        findings.append(&mut converted.findings);
+        Ok(Converted { findings, ..converted })
+    }
+}
+
+fn transform(
+    castle: &mut Castle,
+    stepless: &mut Vec<Placement>,
+    transforms: &[Transform],
+    loss: Loss,
+) -> Result<Vec<Finding>> {
+    let mut findings = Vec::new();
+    let steps = [stepless].into_iter().chain(castle.steps.iter_mut().map(|step| &mut step.placements));
+    for (number, placements) in steps.enumerate() {
+        placements.retain_mut(|placed| {
+            let old = *placed;
+            *placed = transforms.iter().fold(old, |placed, transform| transform.place(placed));
+            if placed.is_on_grid() {
+                return true;
+            } else if old.item == Item::DUMMY {
+                // Its position means nothing, so it can stay.
+                *placed = old;
+                return true;
+            }
+            let message = format!("the {old} in step {number} leaves the grid, and is dropped");
+            let finding = match old.item == Item::RESERVED {
+                true => Finding::warning("off-grid", message),
+                false => Finding::error("off-grid", message),
+            };
+            findings.push(dropping_one(finding, number, old));
+            false
+        });
+    }
+    castle.markers.retain_mut(|marker| {
+        let old = *marker;
+        marker.tile = transforms.iter().fold(old.tile, |tile, transform| transform.apply(tile, 1));
+        if !marker.tile.is_on_grid() {
+            let message = format!("the {} marker at {} leaves the grid, and is dropped", old.kind, old.tile);
+            findings.push(dropping_marker(Finding::error("off-grid", message), old));
+        }
+        marker.tile.is_on_grid()
+    });
+    loss.settle(&mut findings, |things| format!("{things} would leave the grid"))?;
+    findings.extend(blocked_yards(&Ground::new(castle)));
+    Ok(findings)
 }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use proptest::prelude::*;
 use worldkiln::stronghold::{
-    Castle, CastleFile, Edition, Item, ItemKind, Loss, Marker, MarkerKind, Step, Tile, Transform,
+    Castle, CastleFile, Edition, Item, ItemKind, Loss, Marker, MarkerKind, Placement, Step, Tile, Transform,
 };
 use worldkiln::{Context, Document, Format, Options};
 
@@ -45,6 +45,99 @@ fn sound_castle() -> impl Strategy<Value = Castle> {
         castle.markers.sort();
         castle
     })
+}
+
+/// A file of either edition with anything in it, packed closely enough for steps to crowd and overlap.
+fn any_file() -> impl Strategy<Value = Vec<u8>> {
+    let odd = [
+        "aivjson:0",
+        "aivjson:999",
+        "aiv:1024",
+        "keep",
+        "high wall",
+        "moat",
+        "stairs 1",
+        "reserved ground",
+        "dummy step",
+    ];
+    let items = prop_oneof![
+        prop::sample::select(Item::all().collect::<Vec<_>>()),
+        prop::sample::select(odd.map(item).to_vec())
+    ];
+    let placed = (items, 0..60, 35..60).prop_map(|(item, x, y)| item.at(Tile::new(x, y)));
+    (prop::collection::vec(prop::collection::vec(placed, 0..4), 0..12), any::<bool>(), 0..12u32).prop_map(
+        |(steps, is_classic, unnumbered)| {
+            let castle = castle(steps.into_iter().map(|placements| {
+                let mut step = Step::default();
+                step.placements = placements;
+                step
+            }));
+            match is_classic {
+                true => into_step_0(&castle.to_file(Edition::Classic, Loss::Allow).unwrap().bytes, unnumbered),
+                false => castle.to_file(Edition::Definitive, Loss::Allow).unwrap().bytes,
+            }
+        },
+    )
+}
+
+/// What a file holds, with what an `.aiv` has in step 0, which shows as a difference from a file without any.
+fn contents(bytes: &[u8]) -> HashSet<Placement> {
+    let file = CastleFile::read(bytes).unwrap();
+    let changes = CastleFile::read(&aivjson(&Castle::default())).unwrap().diff(&file).unwrap();
+    let castle = file.castle().unwrap();
+    let stepless = changes.iter().filter(|change| change.message.ends_with("in no step")).map(|change| {
+        let change = serde_json::to_value(change).unwrap();
+        let [x, y] = ["x", "y"].map(|key| change[key].as_i64().unwrap() as i32);
+        item(change["item"].as_str().unwrap()).at(Tile::new(x, y))
+    });
+    castle.placements().map(|(_, placed)| placed).chain(stepless).collect()
+}
+
+proptest! {
+    #![proptest_config(seeded(160))]
+
+    #[test]
+    fn each_item_is_in_the_output_or_is_named(bytes in any_file(), job in 0..3, to_classic: bool, flags: [bool; 2]) {
+        let file = CastleFile::read(&bytes).unwrap();
+        let edition = if to_classic { Edition::Classic } else { Edition::Definitive };
+        let mut options = worldkiln::stronghold::Options::default();
+        (options.loss, options.split_steps, options.keep_delays) = (Loss::Allow, flags[0], flags[1]);
+        let shift = if job == 2 { -3 } else { 0 };
+        let run = |options| match job {
+            0 => file.convert_with(edition, options).map(|done| (done.bytes, serde_json::json!(done.findings))),
+            1 => file.repair(edition, options).map(|done| (done.bytes, serde_json::json!(done.changes))),
+            _ => file.transform(&[Transform::Shift(shift, 0)], edition, options).map(|done| (done.bytes, serde_json::json!(done.findings))),
+        };
+        let (output, said) = run(&options).unwrap();
+        let kept = contents(&output);
+        let named: HashSet<Placement> = dropped_in(&said).into_iter().map(|(_, placed)| placed).collect();
+        let mut strict = options.clone();
+        strict.loss = Loss::Refuse;
+        for old in contents(&bytes) {
+            let new = old.item.at(old.tile.offset(shift, 0));
+            let is_kept = kept.contains(&new) || match old.item.kind() {
+                ItemKind::Dummy => kept.contains(&old),
+                // Reserved ground can become a dummy step, or a yard.
+                ItemKind::Reserved => kept.iter().any(|other| *other == item("dummy step").at(new.tile) || other.yard().any(|tile| tile == new.tile)),
+                _ => false,
+            };
+            prop_assert!(is_kept || named.contains(&old) || named.contains(&new), "the {old} is gone: {said}");
+            if !is_kept && old.item.side() > 1 && job != 1 {
+                prop_assert!(run(&strict).is_err(), "the {old} is dropped without leave: {said}");
+            }
+        }
+        let has_keep = |items: &HashSet<Placement>| items.iter().any(|placed| placed.item == Item::KEEP);
+        prop_assert!(job == 2 || has_keep(&kept) == has_keep(&contents(&bytes)));
+    }
+
+    #[test]
+    fn any_castle_saved_over_any_aivjson_is_read_back(old in any_castle(), mut new in any_castle(), shared in 0..20usize) {
+        let indented = format!("{:#}", serde_json::from_slice::<serde_json::Value>(&aivjson(&old)).unwrap());
+        new.steps.extend(old.steps.iter().rev().take(shared).cloned());
+        new.markers.extend(old.markers.iter().take(shared / 4));
+        let saved = CastleFile::read(indented.as_bytes()).unwrap().save(&new, Edition::Definitive, Loss::Refuse).unwrap();
+        prop_assert_eq!(read(&saved.bytes), read(&aivjson(&new)));
+    }
 }
 
 proptest! {

@@ -55,12 +55,13 @@ fn pauses_have_a_limit_and_a_length() {
         castle
     };
     assert_rule("no-pause-length", Warning, &lasting(0), &lasting(1));
+    assert_eq!(for_definitive(lasting(-50)), ["no-pause-length"]);
 }
 
 #[test]
 fn markers_have_rules_by_row() {
     for row in 2..=5 {
-        assert_rule("siege-marker-crash", Error, &with_markers(row, 9), &with_markers(row, 8));
+        assert_rule("siege-marker-crash", Warning, &with_markers(row, 9), &with_markers(row, 8));
     }
     assert_eq!(check_classic(&with_markers(6, 10)), []);
     assert_rule("too-many-markers", Warning, &with_markers(6, 11), &with_markers(6, 10));
@@ -77,7 +78,7 @@ fn items_must_be_known_and_buildable() {
     assert_rule("unknown-item", Error, &with(Item::from_aiv_id(109)), &with(Item::from_aiv_id(108)));
     assert_rule("never-built", Note, &with(Item::from_aiv_id(96)), &with(Item::from_aiv_id(95)));
     assert_rule("definitive-only", Warning, &with(Item::from_json_id(79)), &with(Item::from_json_id(86)));
-    assert_eq!(with(Item::from_json_id(79)).check(Edition::Definitive, &Costs::default()), []);
+    assert_eq!(with(Item::from_json_id(160)).check(Edition::Definitive, &Costs::default()), []);
 }
 
 #[test]
@@ -132,4 +133,65 @@ fn workers_need_beds_as_the_costs_count_them() {
     assert_eq!(bakeries(11).check(Edition::Classic, &roomy), []);
     let cost = bakeries(11).cost(&Costs::default());
     assert_eq!((cost.wood, cost.gold, cost.workers, cost.housing), (110, 0, 11, 10));
+}
+
+#[test]
+fn a_castle_that_recruits_needs_24_beds_to_spare() {
+    let with = |bakeries| {
+        let bakeries = (0..bakeries).map(|index| step("bakery", &[[2 + 5 * index, 5]]));
+        castle(
+            [step("hovel", &[[2, 70]]), step("hovel", &[[8, 70]]), step("barracks", &[[20, 70]])]
+                .into_iter()
+                .chain(bakeries),
+        )
+    };
+    assert_rule("too-few-hovels", Warning, &with(3), &with(2));
+}
+
+#[test]
+fn stables_and_recruiting_buildings_need_a_path_whatever_shuts_them_in() {
+    for name in ["stables", "barracks", "mercenary post", "Bedouin stockade", "engineers' guild", "tunnelers' guild"] {
+        for fence in ["high wall", "moat"] {
+            let penned = |gap| castle([ring(fence, 9, 20, |tile| Some(tile) == gap), step(name, &[[10, 10]])]);
+            assert_rule("unreachable", Warning, &penned(None), &penned(Some(Tile::new(20, 15))));
+        }
+    }
+    let mut climbed = castle([ring("high wall", 9, 16, |_| false), step("stables", &[[10, 10]])]);
+    climbed.steps.push(step("stairs 1", &[[8, 12]]));
+    assert_eq!(codes(&check_classic(&climbed)), ["unreachable"], "the top of the wall is no way in");
+}
+
+#[test]
+fn each_stretch_of_moat_needs_a_path() {
+    let moat = step("moat", &[[11, 11], [12, 12], [17, 17]]);
+    let penned = |gap| castle([ring("high wall", 9, 20, |tile| Some(tile) == gap), moat.clone()]);
+    assert_rule("unreachable-moat", Warning, &penned(None), &penned(Some(Tile::new(20, 15))));
+    let counts: Vec<_> = check_classic(&penned(None)).iter().map(|finding| finding.detail("count").cloned()).collect();
+    assert_eq!(counts, [Some(2.into()), Some(1.into())]);
+    assert_eq!(check_classic(&castle([ring("moat", 9, 20, |_| false), moat])), [], "undug moat can be crossed");
+}
+
+#[test]
+fn a_second_drawbridge_helps_only_if_it_is_another_way_out() {
+    let under = |tile: Tile, rows: &[i32]| rows.contains(&tile.y) && (48..53).contains(&tile.x);
+    let bridges = |rows: [i32; 2]| rows.map(|y| step("drawbridge", &[[48, y - 2]]));
+    let severity = |steps: Vec<Step>| {
+        check_classic(&castle(steps)).iter().map(|found| (found.code, found.severity)).collect::<Vec<_>>()
+    };
+    let beside = [ring("moat", 30, 70, |tile| under(tile, &[30, 70]))].into_iter().chain(bridges([30, 70]));
+    assert_eq!(severity(beside.collect()), [("drawbridge-only", Note)]);
+    let rings = [(30, 70), (20, 80)].map(|(from, to)| ring("moat", from, to, |tile| under(tile, &[from])));
+    assert_eq!(severity(rings.into_iter().chain(bridges([30, 20])).collect()), [("drawbridge-only", Warning)]);
+}
+
+#[test]
+fn one_pitch_pays_for_four_tiles_over_the_whole_castle() {
+    let usual = Costs::default();
+    assert_eq!([8, 9].map(|tiles| one_a_step("pitch ditch", tiles).cost(&usual).pitch), [2, 3]);
+    let steps: Vec<u64> = one_a_step("pitch ditch", 5).step_costs(&usual).map(|cost| cost.pitch).collect();
+    assert_eq!(steps, [0, 1, 0, 0, 0, 1]);
+    let dear = Costs::read(b"item,tiles\npitch ditch,3").unwrap();
+    assert_eq!(one_a_step("pitch ditch", 8).cost(&dear).pitch, 3);
+    let listed = Costs::read(dear.table().to_csv().as_bytes()).unwrap();
+    assert_eq!(one_a_step("pitch ditch", 8).cost(&listed).pitch, 3);
 }

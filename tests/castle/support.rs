@@ -2,7 +2,9 @@
 
 use serde_json::Value;
 use worldkiln::report::Change;
-use worldkiln::stronghold::{Castle, CastleFile, Costs, Edition, Item, Loss, Marker, MarkerKind, Step, Tile};
+use worldkiln::stronghold::{
+    Castle, CastleFile, Costs, Edition, Item, Loss, Marker, MarkerKind, Placement, Step, Tile,
+};
 use worldkiln::{Context, Document, Finding, Format, Options, Result};
 
 pub fn item(name: &str) -> Item {
@@ -44,6 +46,34 @@ pub fn sample() -> Vec<u8> {
 
 pub fn aiv(castle: &Castle) -> Vec<u8> {
     castle.to_file(Edition::Classic, Loss::Refuse).unwrap().bytes
+}
+
+pub fn aivjson(castle: &Castle) -> Vec<u8> {
+    castle.to_file(Edition::Definitive, Loss::Refuse).unwrap().bytes
+}
+
+/// An `.aiv` with the tiles of one step moved to step 0.
+pub fn into_step_0(bytes: &[u8], step: u32) -> Vec<u8> {
+    edited(bytes, |file| {
+        let tiles =
+            section(file, 2008)["rows"].as_array_mut().unwrap().iter_mut().flat_map(|row| row.as_array_mut().unwrap());
+        tiles.filter(|tile| **tile == step).for_each(|tile| *tile = 0.into());
+    })
+}
+
+/// The items that findings say they drop, each with its step.
+pub fn dropped(findings: &[Finding]) -> Vec<(usize, Placement)> {
+    dropped_in(&serde_json::to_value(findings).unwrap())
+}
+
+/// The same for findings or changes as JSON.
+pub fn dropped_in(findings: &Value) -> Vec<(usize, Placement)> {
+    let records = findings.as_array().unwrap().iter().filter_map(|finding| finding["dropped"].as_array()).flatten();
+    let placed = |record: &Value| {
+        let [step, x, y] = ["step", "x", "y"].map(|key| record[key].as_i64());
+        Some((step? as usize, item(record["item"].as_str()?).at(Tile::new(x? as i32, y? as i32))))
+    };
+    records.filter_map(placed).collect()
 }
 
 pub fn read(bytes: &[u8]) -> Castle {

@@ -5,7 +5,7 @@ use super::section::{self, KNOWN, Title};
 use super::{AivFile, Plan, USUAL_VERSION};
 use crate::Finding;
 use crate::report::{count, grouped, list};
-use crate::stronghold::rules::{REPAIR, located, unknown_item};
+use crate::stronghold::findings::{REPAIR, located, unknown_item};
 use crate::stronghold::{Edition, ItemKind};
 
 impl AivFile {

@@ -77,7 +77,7 @@ impl Canvas {
 }
 
 impl AivFile {
-    /// The file for a castle that has been fitted to the classic game.
+    /// The file for a castle that has been adapted to the classic game.
     ///
     /// `base` gives all that a castle does not say: the editor's state, the border, unknown sections and the layout.
     pub(in crate::stronghold) fn paint(castle: &Castle, stepless: &[Placement], base: Option<&Self>) -> Self {

@@ -1,7 +1,10 @@
 //! The Definitive Edition's `.aivjson`: a list of frames, one a step.
 
 mod locate;
+mod numbers;
+mod patch;
 mod read;
+mod splice;
 mod write;
 
 use std::collections::BTreeMap;
@@ -9,6 +12,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 pub(super) use locate::Lines;
+pub(super) use patch::Origin;
 
 use super::{Castle, Item, Marker, MarkerKind, Step, Tile, limits};
 use crate::{Format, Result, json, text};
@@ -138,11 +142,11 @@ impl AivJsonFile {
         }
     }
 
-    /// The unknown keys of frames and markers, and with `top` those of the file too.
-    pub(super) fn unknown_keys(&self, top: bool) -> std::collections::BTreeSet<&str> {
+    /// The unknown keys of the file, its frames and its markers.
+    pub(super) fn unknown_keys(&self) -> std::collections::BTreeSet<&str> {
         let frames = self.content.frames.iter().map(|frame| &frame.extra);
         let markers = self.content.markers.iter().map(|marker| &marker.extra);
-        let extras = top.then_some(&self.content.extra).into_iter().chain(frames).chain(markers);
+        let extras = [&self.content.extra].into_iter().chain(frames).chain(markers);
         extras.flat_map(Extra::keys).map(String::as_str).collect()
     }
 }

@@ -15,9 +15,9 @@ pub(super) const MARKERS: &str = "miscItems";
 pub(super) const ITEM: &str = "itemType";
 pub(super) const POSITIONS: &str = "tilePositionOfsets";
 pub(super) const POSITION: &str = "positionOfset";
-const PAUSE_LENGTH: &str = "pauseDelayAmount";
-const PAUSE: &str = "shouldPause";
-const NUMBER: &str = "number";
+pub(super) const PAUSE_LENGTH: &str = "pauseDelayAmount";
+pub(super) const PAUSE: &str = "shouldPause";
+pub(super) const NUMBER: &str = "number";
 
 /// The official spelling of `key`, if it is one of `known`.
 pub(super) fn official(key: &str, known: &[&'static str]) -> Option<&'static str> {

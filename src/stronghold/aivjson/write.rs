@@ -4,10 +4,10 @@ use super::AivJsonFile;
 use crate::stronghold::{Castle, Step, Tile};
 
 impl AivJsonFile {
-    /// The file for a castle that has been fitted to the Definitive Edition. `base` gives its unknown top-level keys.
+    /// The file for a castle that has been adapted to the Definitive Edition.
     ///
     /// Building frames for serde to write would take a fifth of a whole conversion's time.
-    pub(in crate::stronghold) fn bytes_of(castle: &Castle, base: Option<&Self>) -> Vec<u8> {
+    pub(in crate::stronghold) fn bytes_of(castle: &Castle) -> Vec<u8> {
         let mut line = Line(Vec::with_capacity(32 << 10));
         line.text(r#"{"pauseDelayAmount":"#).number(castle.pause_length).text(r#","frames":"#);
         line.list(&castle.steps, Line::frame).text(r#","miscItems":"#);
@@ -19,9 +19,6 @@ impl AivJsonFile {
             line.text(r#"{"positionOfset":"#).position(marker.tile).text(r#","itemType":"#);
             line.number(marker.kind.json_id()).text(r#","number":"#).number(number).text("}")
         });
-        for (key, value) in base.iter().flat_map(|base| &base.content.extra) {
-            line.text(&format!(",{}:{value}", serde_json::Value::from(key.as_str())));
-        }
         line.text("}");
         line.0
     }
@@ -48,7 +45,7 @@ impl Line {
         self.text("]")
     }
 
-    /// Fitting has dropped every tile that has no position.
+    /// Adapting has dropped every tile that has no position.
     fn position(&mut self, tile: Tile) -> &mut Self {
         match tile.position().unwrap_or(-1) {
             // Most of a file is such numbers, and a copy of a fixed size needs no call.

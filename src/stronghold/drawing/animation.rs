@@ -1,9 +1,12 @@
 //! The build order as an animated PNG.
 
-use rayon::prelude::*;
+use std::collections::BTreeSet;
 
-use crate::picture::Image;
-use crate::stronghold::{CastleFile, Options};
+use super::board::Board;
+use super::page::{draw, progress};
+use crate::picture::{Animation, Colour, Picture, Rect};
+use crate::stronghold::tile::TILES;
+use crate::stronghold::{CastleFile, Options, Placement, Tile};
 use crate::{Context, Result};
 
 /// A longer build shows several steps a frame.
@@ -18,45 +21,53 @@ impl CastleFile {
         let last = options.step.unwrap_or(usize::MAX).min(castle.last_step());
         let building = castle.numbered_steps().filter(|(number, step)| *number < last && !step.placements.is_empty());
         let mut steps: Vec<usize> = building.map(|(number, _)| number).collect();
-        steps = steps.iter().copied().step_by(steps.len().div_ceil(MOST_FRAMES).max(1)).chain([last]).collect();
-        let frame = |step: usize| super::draw(&castle, context.name, Some(step), options.bare, &[]).to_image();
+        steps = steps.iter().copied().step_by(steps.len().div_ceil(MOST_FRAMES).max(1)).collect();
 
-        let still = frame(last)?;
+        let page = |step: usize| draw(&castle, context.name, Some(step), options.bare, &[]);
+        let (still, board) = (page(last).to_image()?, Board::of(&castle, options.bare));
+        let background = page(0).without_text(&progress(0, castle.last_step())).to_image()?;
         let mut bytes = Vec::new();
-        let mut encoder = Image::png_encoder(&mut bytes, still.width(), still.height());
-        encoder
-            .set_animated(steps.len() as u32, 0)
-            .and_then(|()| encoder.set_sep_def_img(true))
-            .map_err(Image::png_error)?;
-        let mut writer = encoder.write_header().map_err(Image::png_error)?;
-        writer.write_image_data(still.rgba()).map_err(Image::png_error)?;
-        let (mut previous, mut done) = (None, 0);
-        for batch in steps.chunks(rayon::current_num_threads().min(8)) {
-            for image in batch.par_iter().map(|&step| frame(step)).collect::<Result<Vec<_>>>()? {
-                done += 1;
-                let delay = if done == steps.len() { FINAL_MILLISECONDS } else { FRAME_MILLISECONDS };
-                writer.set_frame_delay(delay, 1000).map_err(Image::png_error)?;
-                writer.set_blend_op(png::BlendOp::Over).map_err(Image::png_error)?;
-                writer.write_image_data(&changed(previous.as_ref(), &image)).map_err(Image::png_error)?;
-                previous = Some(image);
-                (context.progress)(done as u64, steps.len() as u64);
+        let mut animation = Animation::new(&mut bytes, &still, background, steps.len() + 1)?;
+        let (mut built, mut subtitle) = (Vec::new(), None);
+        let mut to_build = castle.placements().peekable();
+        for (done, &step) in (1..).zip(&steps) {
+            let before = built.len();
+            built.extend(
+                std::iter::from_fn(|| to_build.next_if(|(number, _)| *number <= step)).map(|(_, placed)| placed),
+            );
+            // A new tile changes the outlines of its neighbours, and those depend on theirs.
+            let changed = around(built[before..].iter().flat_map(|&placed| tiles(placed)));
+            let near = around(listed(&changed));
+            let is_near = |placed: &Placement| tiles(*placed).any(|tile| tile.index().is_some_and(|index| near[index]));
+
+            let mut shapes = Picture::new(still.width(), still.height(), Colour::CLEAR);
+            board.placements(&mut shapes, built.iter().copied().filter(is_near), &BTreeSet::new());
+            let mut areas: Vec<Rect> = listed(&changed).map(|tile| board.square(tile, 1)).collect();
+            if !options.bare {
+                let line = shapes.subtitle(board.left(), &progress(step, castle.last_step()));
+                areas.extend(subtitle.replace(line).into_iter().chain([line]));
             }
+            animation.redraw(&areas, &shapes, FRAME_MILLISECONDS)?;
+            (context.progress)(done, steps.len() as u64 + 1);
         }
-        writer.finish().map_err(Image::png_error)?;
+        animation.show(&still, FINAL_MILLISECONDS)?;
+        animation.finish()?;
+        (context.progress)(steps.len() as u64 + 1, steps.len() as u64 + 1);
         Ok(bytes)
     }
 }
 
-/// The frame with its unchanged pixels clear, which packs to almost nothing.
-fn changed(previous: Option<&Image>, image: &Image) -> Vec<u8> {
-    let mut pixels = image.rgba().to_vec();
-    let before = previous.map_or(&[][..], |previous| previous.rgba().as_chunks::<4>().0);
-    pixels
-        .as_chunks_mut::<4>()
-        .0
-        .iter_mut()
-        .zip(before)
-        .filter(|(now, before)| now == before)
-        .for_each(|(now, _)| *now = [0; 4]);
-    pixels
+fn tiles(placed: Placement) -> impl Iterator<Item = Tile> {
+    placed.footprint().chain(placed.yard())
+}
+
+/// For each tile of the grid, whether it is one of `tiles` or beside one.
+fn around(tiles: impl Iterator<Item = Tile>) -> Vec<bool> {
+    let mut grid = vec![false; TILES];
+    tiles.flat_map(|tile| tile.offset(-1, -1).area(3, 3)).filter_map(Tile::index).for_each(|index| grid[index] = true);
+    grid
+}
+
+fn listed(grid: &[bool]) -> impl Iterator<Item = Tile> + '_ {
+    (0..TILES).filter(|&index| grid[index]).map(Tile::from_index)
 }

@@ -19,7 +19,11 @@ pub(super) struct Board {
 }
 
 impl Board {
-    pub(super) fn bare() -> Self {
+    pub(super) fn of(castle: &Castle, bare: bool) -> Self {
+        if bare { Self::bare() } else { Self::around(&[castle]) }
+    }
+
+    fn bare() -> Self {
         Self {
             first: Tile::new(0, 0),
             tiles: [GRID; 2],
@@ -32,7 +36,11 @@ impl Board {
     /// A board that shows all of these castles as large as it can.
     pub(super) fn around(castles: &[&Castle]) -> Self {
         const SPACE: i32 = 3;
-        let placed = castles.iter().flat_map(|castle| castle.placements()).map(|(_, placed)| placed);
+        let placed = castles
+            .iter()
+            .flat_map(|castle| castle.placements())
+            .map(|(_, placed)| placed)
+            .filter(|placed| placed.item.takes_ground());
         let markers = castles.iter().flat_map(|castle| &castle.markers).map(|marker| marker.tile);
         let tiles = placed.flat_map(|placed| placed.footprint().chain(placed.yard())).chain(markers);
         // The middle of the grid is always in view, which also gives an empty castle a board.
@@ -88,13 +96,22 @@ impl Board {
             self.coordinates(picture);
         }
         let built = castle.placements().take_while(|(number, _)| step.is_none_or(|step| *number <= step));
+        let marked = castle.markers.iter().filter(|_| step.is_none()).map(|marker| marker.tile).collect();
+        self.placements(picture, built.map(|(_, placed)| placed), &marked);
+    }
+
+    /// What stands on the ground, in build order. Labels avoid the `marked` tiles.
+    pub(super) fn placements(
+        &self,
+        picture: &mut Picture,
+        built: impl Iterator<Item = Placement>,
+        marked: &BTreeSet<Tile>,
+    ) {
         let built: Vec<Placement> =
-            built.map(|(_, placed)| placed).filter(|placed| placed.footprint().any(Tile::is_on_grid)).collect();
-        for placed in &built {
+            built.filter(|placed| placed.item.takes_ground() && placed.footprint().any(Tile::is_on_grid)).collect();
+        for placed in built.iter().filter(|placed| !placed.item.yards().is_empty()) {
             self.area(picture, &placed.yard().collect(), placed.item.colour().mix(GROUND, 0.72), false);
         }
-        let marked: BTreeSet<Tile> =
-            castle.markers.iter().filter(|_| step.is_none()).map(|marker| marker.tile).collect();
         // Tiles of one item are drawn as one area. Where placements overlap, the later one has the tile.
         let mut singles: BTreeMap<Tile, Item> = BTreeMap::new();
         for &placed in &built {
@@ -102,7 +119,7 @@ impl Board {
                 singles.insert(placed.tile, placed.item.canonical());
             } else {
                 placed.footprint().for_each(|tile| _ = singles.remove(&tile));
-                self.building(picture, placed, &marked);
+                self.building(picture, placed, marked);
             }
         }
         let mut areas: BTreeMap<Item, BTreeSet<Tile>> = BTreeMap::new();
@@ -188,9 +205,11 @@ impl Board {
     fn building(&self, picture: &mut Picture, Placement { item, tile }: Placement, marked: &BTreeSet<Tile>) {
         let (square, colour) = (self.square(tile, item.side()), item.colour());
         if !self.detailed {
-            return picture.rect(square, Style::fill(colour));
+            picture.rect(square, Style::fill(colour));
+            return self.passage(picture, item.at(tile));
         }
         picture.rect(square.inset(0.5), Style::fill(colour).outlined(colour.mix(Colour::hex(0), 0.5), 1.0));
+        self.passage(picture, item.at(tile));
         let rim = Style::stroke(colour.mix(Colour::WHITE, 0.35), 2.0);
         match item.kind() {
             _ if item.aiv_id() == Some(34) => {
@@ -206,6 +225,23 @@ impl Board {
         });
         if let Some(y) = self.line_clear_of(marked, item.at(tile), size).filter(|_| size >= 6.0) {
             picture.text([square.centre()[0], y], size, Align::Centre, colour.contrast(), item.label());
+        }
+    }
+
+    /// The way through a gate: its two sides, and with details an arrow at each end.
+    fn passage(&self, picture: &mut Picture, gate: Placement) {
+        let Some([right, down]) = gate.item.passage().filter(|_| gate.is_on_grid()) else { return };
+        let square = self.square(gate.tile, gate.item.side());
+        let ([x, y], [right, down]) = (square.centre(), [right as f32, down as f32]);
+        let at = |along: f32, across: f32| [x + along * right + across * down, y + along * down + across * right];
+        let (end, side, light) =
+            (square.width / 2.0 - 1.0, self.cell * 1.5, gate.item.colour().mix(Colour::WHITE, 0.8));
+        let band = |from: f32, to: f32| vec![at(-end, from), at(end, from), at(end, to), at(-end, to)];
+        picture.paths(vec![band(-side - 1.0, -side + 1.0), band(side - 1.0, side + 1.0)], Style::fill(light));
+        if self.detailed {
+            let (tip, base, wing) = (end - 2.0, end - 2.0 - self.cell * 0.7, self.cell * 0.7);
+            let arrow = |way: f32| vec![at(way * tip, 0.0), at(way * base, wing), at(way * base, -wing)];
+            picture.paths(vec![arrow(1.0), arrow(-1.0)], Style::fill(light));
         }
     }
 

@@ -11,8 +11,8 @@ impl Castle {
     /// Materials, gold, and workers against housing, as running totals step by step.
     pub fn cost_chart(&self, costs: &Costs, title: &str) -> Picture {
         let mut totals = vec![Cost::default()];
-        for step in &self.steps[..self.last_step()] {
-            totals.push(totals[totals.len() - 1] + step.cost(costs));
+        for cost in self.step_costs(costs).take(self.last_step()) {
+            totals.push(totals[totals.len() - 1] + cost);
         }
         let mut picture = Picture::new(1020, 790, Colour::PAPER);
         picture.heading(70.0, title, "running totals by build step; an estimate from reported costs");

@@ -1,7 +1,7 @@
 //! What changed between two castles, drawn over the new one.
 
 use super::board::Board;
-use super::{MARGIN, page};
+use super::page::{MARGIN, page};
 use crate::picture::{Colour, LEGEND_ROW, Picture, Style};
 use crate::report::count;
 use crate::stronghold::Castle;

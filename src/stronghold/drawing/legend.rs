@@ -30,7 +30,7 @@ pub(super) fn caption(picture: &mut Picture, [x, y]: [f32; 2], text: &str) {
 impl Legend {
     pub(super) fn of(castle: &Castle) -> Self {
         let mut legend = Self { items: BTreeMap::new(), markers: BTreeMap::new() };
-        for (_, placed) in castle.placements() {
+        for (_, placed) in castle.placements().filter(|(_, placed)| placed.item.takes_ground()) {
             legend.items.entry((placed.item.kind(), label(placed.item))).or_insert((placed.item.colour(), 0)).1 += 1;
         }
         let known = castle.markers.iter().filter(|marker| marker.kind.label() != "?");

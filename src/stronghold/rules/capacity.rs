@@ -1,7 +1,7 @@
 //! Rules about how many of a thing the game has room for.
 
-use super::{REPAIR, at_tile, located};
 use crate::report::{count, grouped};
+use crate::stronghold::findings::{REPAIR, at_marker, located};
 use crate::stronghold::{Castle, Cost, Costs, Edition, Item, ItemKind, MARKERS_PER_KIND, limits};
 use crate::{Finding, Severity};
 
@@ -92,11 +92,14 @@ fn pauses(castle: &Castle, target: Edition, findings: &mut Vec<Finding>) {
             Finding::warning("too-many-pauses", message).with_fix(fix).with("step", step).with("count", paused.len()),
         );
     }
-    if target == Edition::Classic && castle.pause_length <= 0 {
-        let message = format!(
-            "the length of a pause is {}; the classic game is reported to use 100 instead",
-            castle.pause_length
-        );
+    if castle.pause_length <= 0 {
+        let effect = match target {
+            Edition::Classic => "the classic game is reported to use 100 instead",
+            Edition::Definitive => {
+                "no official castle has one under 10, and what the Definitive Edition does is not known"
+            }
+        };
+        let message = format!("the length of a pause is {}; {effect}", castle.pause_length);
         findings.push(Finding::warning("no-pause-length", message).with_fix(REPAIR));
     }
 }
@@ -108,7 +111,7 @@ fn markers(castle: &Castle, target: Edition, findings: &mut Vec<Finding>) {
         let (kind, number) = (row[0].kind, row.len());
         let these = count(number, &format!("{kind} marker"));
         let mut report =
-            |finding: Finding, first: usize| findings.push(at_tile(finding, row[first].tile).with("count", number));
+            |finding: Finding, first: usize| findings.push(at_marker(finding, row[first]).with("count", number));
         if let Some(extra) = row.get(MARKERS_PER_KIND) {
             let message =
                 format!("{these}; there is room for {MARKERS_PER_KIND}, so none for the one at {}", extra.tile);
@@ -117,10 +120,11 @@ fn markers(castle: &Castle, target: Edition, findings: &mut Vec<Finding>) {
         if target == Edition::Classic && kind.is_siege_engine() && number > limits::CLASSIC_SIEGE_MARKERS {
             let ninth = row[limits::CLASSIC_SIEGE_MARKERS].tile;
             let message = format!(
-                "{these}, the ninth at {ninth}; the classic game is reported to crash once the engineers' guild stands"
+                "{these}, the ninth at {ninth}; reports disagree: in one the classic game crashes once the engineers' \
+                 guild stands, and in another it builds them all"
             );
-            let fix = format!("keep at most {}", limits::CLASSIC_SIEGE_MARKERS);
-            report(Finding::error("siege-marker-crash", message).with_fix(fix), limits::CLASSIC_SIEGE_MARKERS);
+            let fix = format!("to be safe, keep at most {}", limits::CLASSIC_SIEGE_MARKERS);
+            report(Finding::warning("siege-marker-crash", message).with_fix(fix), limits::CLASSIC_SIEGE_MARKERS);
         }
         if target == Edition::Classic && [9, 11, 18].contains(&kind.row()) {
             let message = format!(
@@ -136,21 +140,30 @@ fn markers(castle: &Castle, target: Edition, findings: &mut Vec<Finding>) {
     }
 }
 
-/// Points at the first workplace that the finished castle has no beds for.
+/// Points at the first workplace that the finished castle has no beds for, or else at where it recruits.
 pub(super) fn housing(castle: &Castle, costs: &Costs) -> Option<Finding> {
     let buildings =
         || castle.placements().filter(|(_, placed)| !matches!(placed.item.kind(), ItemKind::Wall | ItemKind::Moat));
     let Cost { workers, housing, .. } = buildings().map(|(_, placed)| costs.of(placed.item)).sum();
+    let recruiting = buildings().find(|(_, placed)| placed.item.recruits());
+    let wanted = workers + recruiting.map_or(0, |_| limits::SPARE_BEDS);
     let mut employed = 0;
-    let (step, placed) = buildings().find(|(_, placed)| {
+    let idle = buildings().find(|(_, placed)| {
         employed += costs.of(placed.item).workers;
         employed > housing
-    })?;
+    });
+    let (step, placed) = idle.or(recruiting).filter(|_| housing < wanted)?;
+    let effect = match idle {
+        Some(_) => format!("workplaces stand idle from the {placed} in step {step} on"),
+        None => format!(
+            "the {} to spare must also serve farms, woodcutters and mines, so the {placed} in step {step} may find no recruits",
+            count(housing - workers, "bed")
+        ),
+    };
     let message = format!(
-        "estimate: the plan employs {workers} and houses {housing}; unless the AI adds hovels of its own, \
-         workplaces stand idle from the {placed} in step {step} on"
+        "estimate: the plan employs {workers} and houses {housing}; unless the AI adds hovels of its own, {effect}"
     );
-    let hovels = (workers - housing).div_ceil(costs.of(Item::HOVEL).housing.max(1));
+    let hovels = (wanted - housing).div_ceil(costs.of(Item::HOVEL).housing.max(1));
     let finding = Finding::warning("too-few-hovels", message).with_fix(format!("add {}", count(hovels, "hovel")));
     Some(located(finding, step, placed.tile).with("workers", workers).with("housing", housing))
 }

@@ -1,14 +1,15 @@
 //! Rules about what stands where.
 
-use super::{REPAIR, at_tile, located, unknown_item};
 use crate::Finding;
 use crate::report::{count, list};
+use crate::stronghold::findings::{REPAIR, at_marker, located, unknown_item};
 use crate::stronghold::ground::Ground;
 use crate::stronghold::{Castle, Edition, Item, ItemKind, Marker};
 
 pub(super) fn check(castle: &Castle, ground: &Ground, target: Edition, findings: &mut Vec<Finding>) {
     keeps(ground, findings);
     items(ground, target, findings);
+    findings.extend(item_zero(castle));
     findings.extend(castle.markers.iter().filter_map(|&placed| marker(placed, target)));
     findings.extend(blocked_yards(ground));
     for &((step, placed), (later_step, later), tile) in &ground.overlaps {
@@ -77,6 +78,21 @@ fn items(ground: &Ground, target: Edition, findings: &mut Vec<Finding>) {
     }
 }
 
+fn item_zero(castle: &Castle) -> Option<Finding> {
+    let mut all = castle.placements().filter(|(_, placed)| placed.item == Item::NOTHING);
+    let (step, first) = all.next()?;
+    let message = format!(
+        "item 0, the Definitive Edition's id for no item, has {}, first {} in step {step}; \
+         what the game does there is not known",
+        count(all.count() + 1, "position"),
+        first.tile
+    );
+    Some(
+        located(Finding::warning("item-zero", message), step, first.tile)
+            .with_fix("a step that only waits is item 200"),
+    )
+}
+
 fn marker(Marker { kind, tile }: Marker, target: Edition) -> Option<Finding> {
     let finding = if !tile.is_on_grid() {
         Finding::error("off-grid", format!("the {kind} marker at {tile} does not lie on the 100 x 100 grid"))
@@ -89,7 +105,7 @@ fn marker(Marker { kind, tile }: Marker, target: Edition) -> Option<Finding> {
     } else {
         return None;
     };
-    Some(at_tile(finding, tile))
+    Some(at_marker(finding, Marker { kind, tile }))
 }
 
 fn definitive_only(what: String) -> Finding {

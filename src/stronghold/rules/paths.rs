@@ -3,9 +3,10 @@
 //! The game's path finding is not documented, so each doubt is settled in the castle's favour: what is flagged is
 //! shut in under the most generous reading.
 
-use super::located;
 use crate::Finding;
-use crate::stronghold::ground::Ground;
+use crate::report::count;
+use crate::stronghold::findings::located;
+use crate::stronghold::ground::{Ground, Placed};
 use crate::stronghold::tile::TILES;
 use crate::stronghold::{Costs, GRID, Item, ItemKind, Placement, Tile};
 
@@ -57,25 +58,39 @@ impl Map {
         std::array::from_fn(|y| surfaces.iter().fold(0, |row, &surface| row | self.0[surface as usize][y]))
     }
 
-    /// Every tile that can be walked to from `start`, in eight directions.
-    fn reach(&self, start: Tile, bridges_down: bool) -> Rows {
-        let bridge = if bridges_down { Surface::Bridge } else { Surface::Open };
-        let levels =
-            [self.any_of(&[Surface::Open, Surface::Link, bridge]), self.any_of(&[Surface::Raised, Surface::Link])];
-        let mut reached = [0; GRID as usize];
-        reached[start.y as usize] = 1 << start.x;
-        loop {
-            let before = reached;
-            for y in (0..reached.len()).chain((0..reached.len()).rev()) {
-                for level in &levels {
-                    let near =
-                        (y.saturating_sub(1)..reached.len().min(y + 2)).fold(0, |near, y| near | reached[y] & level[y]);
-                    reached[y] |= spread((near | near << 1 | near >> 1) & level[y], level[y]);
+    /// Every tile that can be walked to from `start`, over `floor` and along the walls that a stair or a gate leads to.
+    fn reach(&self, start: Rows, floor: Rows) -> Rows {
+        flood(start, &[floor, self.any_of(&[Surface::Raised, Surface::Link])])
+    }
+}
+
+/// The tiles of a square that lies on the grid.
+fn square(corner: Tile, side: i32) -> Rows {
+    let mut rows = [0; GRID as usize];
+    rows[corner.y as usize..][..side as usize].fill(((1 << side) - 1) << corner.x);
+    rows
+}
+
+fn without(rows: Rows, others: &Rows) -> Rows {
+    std::array::from_fn(|y| rows[y] & !others[y])
+}
+
+/// Grows `reached` in eight directions. A step stays on one level, and a tile can be on several.
+fn flood(mut reached: Rows, levels: &[Rows]) -> Rows {
+    loop {
+        let before = reached;
+        for y in (0..reached.len()).chain((0..reached.len()).rev()) {
+            for level in levels {
+                let near =
+                    (y.saturating_sub(1)..reached.len().min(y + 2)).fold(0, |near, y| near | reached[y] & level[y]);
+                let fresh = (near | near << 1 | near >> 1) & level[y] & !reached[y];
+                if fresh != 0 {
+                    reached[y] |= spread(fresh, level[y]);
                 }
             }
-            if reached == before {
-                return reached;
-            }
+        }
+        if reached == before {
+            return reached;
         }
     }
 }
@@ -97,37 +112,84 @@ fn is_beside(reached: &Rows, placed: Placement) -> bool {
 }
 
 pub(super) fn check(ground: &Ground, costs: &Costs, findings: &mut Vec<Finding>) {
-    let on_grid = || ground.placements.iter().filter(|(_, placed)| placed.is_on_grid());
-    let Some(&(keep_step, keep)) = on_grid().find(|(_, placed)| placed.item == Item::KEEP) else { return };
-    let map = Map::new(ground);
-    let reached = map.reach(keep.tile, true);
-    let bridge = on_grid().find(|(_, placed)| placed.item == Item::DRAWBRIDGE && is_beside(&reached, *placed));
-    if !touches_edge(&reached) {
+    let on_grid = || ground.placements.iter().copied().filter(|(_, placed)| placed.is_on_grid());
+    let Some((keep_step, keep)) = on_grid().find(|(_, placed)| placed.item == Item::KEEP) else { return };
+    let (map, start) = (Map::new(ground), square(keep.tile, 1));
+    let floor = map.any_of(&[Surface::Open, Surface::Link, Surface::Bridge]);
+    let reached = map.reach(start, floor);
+    if touches_edge(&reached) {
+        let bridges = on_grid().filter(|(_, placed)| placed.item == Item::DRAWBRIDGE && is_beside(&reached, *placed));
+        findings.extend(drawbridge_only(&map, start, floor, &bridges.collect::<Vec<_>>()));
+    } else {
         let message =
             format!("estimate: no path leads out from the {keep}; workers could not reach farms, woods or quarries");
         let finding = Finding::warning("no-way-out", message).with_fix("add a gate, or leave a gap in the moat");
         findings.push(located(finding, keep_step, keep.tile));
-    } else if let Some(&(step, bridge)) = bridge.filter(|_| !touches_edge(&map.reach(keep.tile, false))) {
-        let message = format!(
-            "estimate: every way out crosses a drawbridge, such as the one at {} in step {step}; \
-             authors report that such a castle loses its outside economy",
-            bridge.tile
-        );
-        let finding =
-            Finding::warning("drawbridge-only", message).with_fix("leave one way out that needs no drawbridge");
-        findings.push(located(finding, step, bridge.tile));
     }
-    // The granary, the armoury and the stockpile employ nobody, but workers must get to them.
-    let needs_path =
-        |item: Item| item.side() > 1 && (costs.of(item).workers > 0 || matches!(item.aiv_id(), Some(56 | 60 | 70)));
-    for &(step, placed) in on_grid().filter(|(_, placed)| needs_path(placed.item) && !is_beside(&reached, *placed)) {
-        let message = format!(
-            "estimate: no path from the keep reaches the {placed} in step {step}; \
-             authors report that the AI tears such a building down and rebuilds it until its gold is gone"
-        );
+
+    // The armoury, the stables, the stockpile and the granary employ nobody, but people must get to them.
+    let needs_path = |item: Item| {
+        item.side() > 1
+            && (costs.of(item).workers > 0 || item.recruits() || matches!(item.aiv_id(), Some(56 | 59 | 60 | 70)))
+    };
+    // No door opens on the top of a wall.
+    let doorsteps = without(reached, &map.0[Surface::Raised as usize]);
+    for (step, placed) in on_grid().filter(|(_, placed)| needs_path(placed.item) && !is_beside(&doorsteps, *placed)) {
+        let effect = match placed.item.recruits() {
+            true => "recruits could not walk to it",
+            false => "authors report that the AI tears such a building down and rebuilds it until its gold is gone",
+        };
+        let message = format!("estimate: no path from the keep reaches the {placed} in step {step}; {effect}");
         findings.push(
             located(Finding::warning("unreachable", message), step, placed.tile)
                 .with_fix("open a path to one of its sides"),
         );
+    }
+    unreachable_moat(ground, &map, reached, findings);
+}
+
+/// A warning if raising one bridge shuts the castle in, and a note if it takes more.
+fn drawbridge_only(map: &Map, start: Rows, floor: Rows, bridges: &[Placed]) -> Option<Finding> {
+    const MOST_TRIED: usize = 32;
+    let is_shut_in = |raised: &Rows| !touches_edge(&map.reach(start, without(floor, raised)));
+    let &first = bridges.first().filter(|_| is_shut_in(&map.0[Surface::Bridge as usize]))?;
+    let vital =
+        bridges.iter().take(MOST_TRIED).find(|(_, bridge)| is_shut_in(&square(bridge.tile, bridge.item.side())));
+    let (step, Placement { tile, .. }) = *vital.unwrap_or(&first);
+    let message = |effect| {
+        format!("estimate: every way out crosses a drawbridge, such as the one at {tile} in step {step}; {effect}")
+    };
+    let finding = match vital {
+        Some(_) => {
+            Finding::warning("drawbridge-only", message("authors report that such a castle loses its outside economy"))
+        }
+        None => Finding::note(
+            "drawbridge-only",
+            message("another leads out too, and they are reported seldom to rise together"),
+        ),
+    };
+    Some(located(finding.with_fix("leave one way out that needs no drawbridge"), step, tile))
+}
+
+/// One finding for each stretch. Moat that is yet to be dug can be walked on.
+fn unreachable_moat(ground: &Ground, map: &Map, reached: Rows, findings: &mut Vec<Finding>) {
+    let mut left = map.0[Surface::Moat as usize];
+    if left != [0; GRID as usize] {
+        let floor = map.any_of(&[Surface::Open, Surface::Link, Surface::Bridge, Surface::Moat]);
+        left = without(left, &map.reach(reached, floor));
+    }
+    while let Some(y) = left.iter().position(|&row| row != 0) {
+        let first = Tile::new(left[y].trailing_zeros() as i32, y as i32);
+        let stretch = flood(square(first, 1), &[left]);
+        left = without(left, &stretch);
+        let tiles: u32 = stretch.iter().map(|row| row.count_ones()).sum();
+        let step = ground.at(first).map_or(0, |(step, _)| step);
+        let message = format!(
+            "estimate: no digger can walk to {} from {first} in step {step}; \
+             authors report that the diggers then stall, and the rest of the moat stays undug",
+            count(tiles, "moat tile")
+        );
+        let finding = Finding::warning("unreachable-moat", message).with_fix("open a path to it, or remove it");
+        findings.push(located(finding, step, first).with("count", tiles));
     }
 }

@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use worldkiln::Options;
-use worldkiln::stronghold::{Costs, Edition};
+use worldkiln::stronghold::{self, Costs, Edition};
 
+use crate::App;
 use crate::failure::{About, Outcome};
 use crate::files;
 
@@ -20,6 +21,28 @@ pub struct CostsFlag {
 impl CostsFlag {
     pub fn read(&self) -> Outcome<Costs> {
         self.costs.as_deref().map_or(Ok(Costs::default()), |path| Costs::read(&files::read(path)?).about(path))
+    }
+}
+
+#[derive(Debug, Args)]
+#[group(skip)]
+#[command(next_help_heading = "Castles")]
+pub struct ConvertFlags {
+    /// Give each item of a crowded step a step of its own, so that none is dropped
+    #[arg(long)]
+    split_steps: bool,
+    /// Keep the steps of an .aiv that hold only reserved ground, as dummy steps of the .aivjson
+    #[arg(long)]
+    keep_delays: bool,
+}
+
+impl ConvertFlags {
+    /// The options for writing castles, with `--allow-loss`.
+    pub fn options(&self, app: &App) -> stronghold::Options {
+        let mut options = stronghold::Options::default();
+        (options.loss, options.split_steps, options.keep_delays) =
+            (super::loss(app), self.split_steps, self.keep_delays);
+        options
     }
 }
 

@@ -29,6 +29,8 @@ pub struct TransformCommand {
     /// Move right and down by so many tiles
     #[arg(long, group = "how", value_name = "X,Y", allow_hyphen_values = true, value_parser = shift)]
     shift: Option<Transform>,
+    #[command(flatten)]
+    convert: super::flags::ConvertFlags,
 }
 
 #[derive(Debug, Clone, Copy, clap::ValueEnum)]
@@ -50,7 +52,7 @@ fn shift(text: &str) -> Result<Transform, &'static str> {
 impl TransformCommand {
     pub fn run(self, app: &App) -> Outcome {
         let (path, file) = super::open(&self.input)?;
-        let (edition, loss) = (super::edition_for(&self.output, &file)?, super::loss(app));
+        let edition = super::edition_for(&self.output, &file)?;
         let mut transforms = vec![Transform::QuarterTurn; self.rotate.unwrap_or(0)];
         transforms.extend(self.mirror.map(|axis| match axis {
             Axis::X => Transform::MirrorX,
@@ -58,12 +60,9 @@ impl TransformCommand {
         }));
         transforms.extend(self.shift);
 
-        let mut castle = file.castle().about(&path)?;
-        let mut findings = castle.transform(&transforms, loss).about(&path)?;
-        let saved = file.save(&castle, edition, loss).about(&path)?;
-        findings.extend(saved.findings);
+        let saved = file.transform(&transforms, edition, &self.convert.options(app)).about(&path)?;
         app.output.write(&self.output, &saved.bytes)?;
-        Written { output: self.output, format: edition.format(), findings }.announce(app, &path);
+        Written { output: self.output, format: edition.format(), findings: saved.findings }.announce(app, &path);
         Ok(Verdict::Done)
     }
 }

@@ -1,10 +1,12 @@
 //! What changed between two castles, by meaning. Step numbers themselves do not count, only the order.
 
+mod pauses;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Castle, CastleFile, Item, Marker, Placement, Tile};
 use crate::Result;
-use crate::report::{Change, count};
+use crate::report::{Change, count, list};
 
 /// The tiles of one item in one step, or one building.
 #[derive(Debug, Clone)]
@@ -78,9 +80,11 @@ impl Difference {
     pub(super) fn new(old: &Castle, new: &Castle) -> Self {
         let mut shared: BTreeMap<(usize, usize), Vec<Placement>> = BTreeMap::new();
         let (mut removed, mut rest) = (Vec::new(), steps_of(new));
-        for (placed, steps) in steps_of(old) {
-            for step in steps {
-                match rest.get_mut(&placed).and_then(BTreeSet::pop_first) {
+        let old = steps_of(old);
+        let repeats = Repeats::new(&old, &rest);
+        for (placed, steps) in old {
+            for (step, new_step) in repeats.pair(steps, rest.entry(placed).or_default()) {
+                match new_step {
                     Some(new_step) => shared.entry((step, new_step)).or_default().push(placed),
                     None => removed.push((step, placed)),
                 }
@@ -128,14 +132,9 @@ impl Difference {
     }
 
     fn item_changes(&self) -> impl Iterator<Item = Change> + '_ {
-        let removed = self
-            .removed
-            .iter()
-            .map(|piece| piece.change("item-removed", format!("removed {} in step {}", piece.name(), piece.step)));
-        let added = self
-            .added
-            .iter()
-            .map(|piece| piece.change("item-added", format!("added {} in step {}", piece.name(), piece.step)));
+        let kept = self.matched.values().copied().collect::<BTreeSet<_>>();
+        let removed = whole_steps(&self.removed, |step| !self.matched.contains_key(&step), "item-removed", "removed");
+        let added = whole_steps(&self.added, |step| !kept.contains(&step), "item-added", "added");
         let moved = self.moved.iter().map(|(from, to)| {
             let step = if from.step == to.step { String::new() } else { format!(", now in step {}", to.step) };
             let message = format!("moved {} in step {} to {}{step}", from.name(), from.step, to.tiles[0]);
@@ -148,44 +147,47 @@ impl Difference {
             let message = format!("changed the order of {}: step {from} before, step {} now", piece.name(), piece.step);
             piece.change("order-changed", message).with("old_step", *from)
         });
-        removed.chain(added).chain(moved).chain(reordered)
-    }
-
-    fn pause_changes(&self, old: &Castle, new: &Castle) -> Vec<Change> {
-        let mut added = pauses(new);
-        let mut changes = Vec::new();
-        for step in pauses(old) {
-            if !self.matched.get(&step).is_some_and(|now| added.remove(now)) {
-                changes.push(
-                    Change::new("pause-removed", format!("removed the pause after step {step}")).with("step", step),
-                );
-            }
-        }
-        changes.extend(
-            added
-                .into_iter()
-                .map(|step| Change::new("pause-added", format!("added a pause after step {step}")).with("step", step)),
-        );
-        if old.pause_length != new.pause_length {
-            let message = format!("changed the length of a pause from {} to {}", old.pause_length, new.pause_length);
-            changes.push(
-                Change::new("pause-length-changed", message)
-                    .with("old", old.pause_length)
-                    .with("new", new.pause_length),
-            );
-        }
-        changes
+        removed.into_iter().chain(added).chain(moved).chain(reordered)
     }
 }
 
-/// The steps that a pause follows. One in a gap follows the step before it.
-fn pauses(castle: &Castle) -> BTreeSet<usize> {
-    let mut last = None;
-    let paused = castle.numbered_steps().filter_map(|(number, step)| {
-        last = step.built().next().map(|_| number).or(last);
-        last.filter(|_| step.pause)
-    });
-    paused.collect()
+/// A step that is wholly new or wholly gone is one change, whatever it holds.
+fn whole_steps(pieces: &[Piece], is_whole: impl Fn(usize) -> bool, code: &'static str, verb: &str) -> Vec<Change> {
+    let change = |pieces: &[Piece]| {
+        let (first, tiles) = (&pieces[0], pieces.iter().flat_map(|piece| &piece.tiles).copied().collect());
+        let names = list(pieces.iter().map(Piece::name), 8);
+        Piece { tiles, ..*first }.change(code, format!("{verb} {names} in step {}", first.step))
+    };
+    pieces.chunk_by(|a, b| a.step == b.step && is_whole(a.step)).map(change).collect()
+}
+
+/// Pairs the steps of each placement that is built more than once, as dummy steps often are.
+///
+/// Those that follow the same other step in both castles pair up first, so that an inserted one shifts no others.
+struct Repeats {
+    /// The steps, old and new, of what is built once and in the same order.
+    anchors: Vec<(usize, usize)>,
+}
+
+impl Repeats {
+    fn new(old: &BTreeMap<Placement, BTreeSet<usize>>, new: &BTreeMap<Placement, BTreeSet<usize>>) -> Self {
+        let only = |steps: &BTreeSet<usize>| steps.first().copied().filter(|_| steps.len() == 1);
+        let single: BTreeMap<usize, usize> =
+            old.iter().filter_map(|(placed, steps)| only(steps).zip(only(new.get(placed)?))).collect();
+        Self { anchors: longest_rising(&Vec::from_iter(single)).into_iter().collect() }
+    }
+
+    /// For each of the `old` steps, the one that it takes out of `new`.
+    fn pair(&self, old: BTreeSet<usize>, new: &mut BTreeSet<usize>) -> Vec<(usize, Option<usize>)> {
+        let mut between_anchors = |step: usize| {
+            let next = self.anchors.partition_point(|anchor| anchor.0 <= step);
+            let from = next.checked_sub(1).map_or(0, |last| self.anchors[last].1);
+            let found = *new.range(from..self.anchors.get(next).map_or(usize::MAX, |anchor| anchor.1)).next()?;
+            new.take(&found)
+        };
+        let pairs: Vec<_> = old.into_iter().map(|step| (step, between_anchors(step))).collect();
+        pairs.into_iter().map(|(step, found)| (step, found.or_else(|| new.pop_first()))).collect()
+    }
 }
 
 /// The most pairs, sorted by their first number, whose second rises too.
@@ -256,10 +258,17 @@ impl Castle {
         difference
             .item_changes()
             .chain(ground)
-            .chain(difference.pause_changes(self, new))
+            .chain(pauses::changes(self, new, &difference.matched))
             .chain(marker_changes(self, new))
             .collect()
     }
+}
+
+/// Takes out each dummy step that `other` has as reserved ground.
+fn forget_kept_delays(castle: &mut Castle, other: &Castle) {
+    let delays = other.steps.iter().filter(|step| step.is_delay()).flat_map(|step| &step.placements);
+    let dummies: BTreeSet<Placement> = delays.map(|placed| Item::DUMMY.at(placed.tile)).collect();
+    castle.steps.iter_mut().for_each(|step| step.placements.retain(|placed| !dummies.contains(placed)));
 }
 
 const RESERVED_CHANGED: &str = "reserved-ground-changed";
@@ -267,7 +276,12 @@ const RESERVED_CHANGED: &str = "reserved-ground-changed";
 impl CastleFile {
     /// [`Castle::diff`] of the two files' castles, which may be of different editions.
     pub fn diff(&self, new: &Self) -> Result<Vec<Change>> {
-        let mut changes = self.castle()?.diff(&new.castle()?);
+        let [mut old_castle, mut new_castle] = [self.castle()?, new.castle()?];
+        if self.edition() != new.edition() {
+            forget_kept_delays(&mut old_castle, &new_castle);
+            forget_kept_delays(&mut new_castle, &old_castle);
+        }
+        let mut changes = old_castle.diff(&new_castle);
         // Only an .aiv holds yards, so across editions they say nothing.
         changes.retain(|change| change.code != RESERVED_CHANGED || self.edition() == new.edition());
         let stepless =

@@ -1,0 +1,34 @@
+//! Losing something that the game would have used is refused unless it is allowed.
+
+use serde::Deserialize;
+
+use crate::report::count;
+use crate::{Error, ErrorKind, Finding, Result, Severity};
+
+/// Whether a conversion may drop or replace what the source's game would have used.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Loss {
+    /// Fail with [`ErrorKind::Loss`] and a list of it.
+    #[default]
+    Refuse,
+    /// Go ahead, and report each change.
+    Allow,
+}
+
+impl Loss {
+    /// Takes the findings of severity error as losses: refuses them all, or turns them into warnings.
+    pub(super) fn settle(self, findings: &mut [Finding], headline: impl FnOnce(String) -> String) -> Result<()> {
+        const LISTED: usize = 40;
+        let losses: Vec<&mut Finding> =
+            findings.iter_mut().filter(|finding| finding.severity == Severity::Error).collect();
+        if self == Self::Allow || losses.is_empty() {
+            losses.into_iter().for_each(|loss| loss.severity = Severity::Warning);
+            return Ok(());
+        }
+        let error = Error::new(ErrorKind::Loss, headline(count(losses.len(), "thing")));
+        let more = losses.len().checked_sub(LISTED).filter(|&more| more > 0).map(|more| format!("and {more} more"));
+        let lines = losses.iter().take(LISTED).map(|loss| format!("- {}", loss.message)).chain(more);
+        Err(lines.fold(error, Error::with_detail).with_hint("nothing was written; --allow-loss makes these changes"))
+    }
+}
