@@ -20,7 +20,6 @@ pub(super) const DISTANCE_CODES: [Code; 64] = codes(DISTANCE_BITS);
 
 /// For the next bits of a stream: the symbol that they start with, and how many of them it takes.
 pub(super) static LITERAL_TABLE: [(u8, u8); 1 << 13] = table(&codes(LITERAL_BITS));
-pub(super) static LENGTH_TABLE: [(u8, u8); 1 << 7] = table(&LENGTH_CODES);
 pub(super) static DISTANCE_TABLE: [(u8, u8); 1 << 8] = table(&DISTANCE_CODES);
 
 /// Bits in stream order, lowest first.
@@ -62,3 +61,25 @@ const fn table<const N: usize, const SIZE: usize>(codes: &[Code; N]) -> [(u8, u8
     }
     table
 }
+
+/// How a match's length is read, once the 7 bits after its flag are known.
+#[derive(Clone, Copy)]
+pub(super) struct MatchLength {
+    pub(super) base: u16,
+    /// The flag and the code.
+    pub(super) code_bits: u8,
+    /// Those, and the plain bits that add to the base.
+    pub(super) all_bits: u8,
+}
+
+pub(super) static MATCH_TABLE: [MatchLength; 1 << 7] = {
+    let symbols: [(u8, u8); 1 << 7] = table(&LENGTH_CODES);
+    let (mut entries, mut index) = ([MatchLength { base: 0, code_bits: 0, all_bits: 0 }; 1 << 7], 0);
+    while index < entries.len() {
+        let (symbol, code_bits) = (symbols[index].0 as usize, symbols[index].1 + 1);
+        entries[index] =
+            MatchLength { base: LENGTH_BASES[symbol], code_bits, all_bits: code_bits + LENGTH_EXTRA_BITS[symbol] };
+        index += 1;
+    }
+    entries
+};

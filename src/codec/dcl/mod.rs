@@ -7,7 +7,7 @@ mod decode;
 mod encode;
 mod matcher;
 
-pub(crate) use decode::explode;
+pub(crate) use decode::{MOST_GROWTH, explode, explode_in_pieces};
 pub(crate) use encode::implode;
 
 #[cfg(test)]
@@ -29,6 +29,17 @@ mod tests {
     fn the_limit_and_a_cut_are_errors() {
         assert!(explode(&PUBLISHED, 12).unwrap_err().message().contains("more than"));
         assert!((0..PUBLISHED.len()).all(|length| explode(&PUBLISHED[..length], 13).is_err()));
+    }
+
+    #[test]
+    fn pieces_join_up_to_the_whole() {
+        // Its matches reach nearly a whole window back, across the ends of the pieces.
+        let data: Vec<u8> = (0..300_000u32).map(|at| ((at % 4090).pow(2) / 7 + at / 50_000) as u8).collect();
+        let (stream, mut joined) = (implode(&data), Vec::new());
+        assert_eq!(explode_in_pieces(&stream, data.len(), |piece| joined.extend_from_slice(piece)), Ok(data.len()));
+        assert!(joined == data);
+        assert!(explode_in_pieces(&stream, data.len() - 1, |_| {}).is_err());
+        assert!(explode_in_pieces(&stream[..stream.len() - 1], data.len(), |_| {}).is_err());
     }
 
     fn runs() -> impl Strategy<Value = Vec<u8>> {
