@@ -12,14 +12,11 @@ mod write;
 pub(super) use plan::Plan;
 pub use section::Section;
 
+use super::container::{COLUMNS, Frame};
 use crate::binary::Cursor;
 use crate::{Error, Finding, Inspection, Result};
 
-const USUAL_SLOTS: usize = 100;
 const USUAL_VERSION: u32 = 200;
-const HEADER_BYTES: usize = 32;
-/// The directory's columns: unpacked size, stored size, id, compression and offset.
-const COLUMNS: usize = 5;
 
 /// An `.aiv` file, with every byte kept.
 ///
@@ -31,28 +28,6 @@ pub struct AivFile {
     damage: Vec<Damage>,
     /// The bytes that it was read from, which a damaged file could not be made into again.
     original: Option<Vec<u8>>,
-}
-
-/// Everything around the sections.
-#[derive(Debug, Clone, PartialEq, Eq)]
-struct Frame {
-    slots: usize,
-    version: u32,
-    /// Four numbers in the header and one after the directory, zero in every file seen.
-    unknown: [u32; 5],
-    /// What the slots past the last section hold, up to the last that is not all zeros.
-    spare_slots: Vec<[u32; COLUMNS]>,
-    /// Bytes after the last section that the header counts as data.
-    padding: Vec<u8>,
-    /// Bytes after those.
-    trailing: Vec<u8>,
-}
-
-impl Default for Frame {
-    fn default() -> Self {
-        let (padding, trailing) = Default::default();
-        Self { slots: USUAL_SLOTS, version: USUAL_VERSION, unknown: [0; 5], spare_slots: Vec::new(), padding, trailing }
-    }
 }
 
 /// A fault of the container.
