@@ -1,9 +1,11 @@
 //! The one error type of the library.
 
 use std::fmt;
+use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
+use crate::Remedy;
 use crate::report::printable;
 
 /// The result of anything in this library that can fail.
@@ -29,6 +31,8 @@ pub enum ErrorKind {
     Refused,
     /// A [`Source`](crate::Source) or a [`Folder`](crate::Folder) failed.
     Io,
+    /// The work was ended through [`Context::with_cancel`](crate::Context::with_cancel).
+    Cancelled,
 }
 
 impl ErrorKind {
@@ -43,6 +47,7 @@ impl ErrorKind {
             Self::Loss => "would-lose",
             Self::Refused => "refused",
             Self::Io => "io",
+            Self::Cancelled => "cancelled",
         }
     }
 }
@@ -74,14 +79,27 @@ struct Inner {
     line: Option<u64>,
     #[serde(rename = "fix", skip_serializing_if = "Option::is_none")]
     hint: Option<String>,
+    #[serde(skip)]
+    remedies: Vec<Remedy>,
+    #[serde(skip)]
+    path: Option<PathBuf>,
 }
 
 impl Error {
     /// An error with a headline.
     #[cold]
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        let message = message.into();
-        Self(Box::new(Inner { kind, message, details: Vec::new(), field: None, offset: None, line: None, hint: None }))
+        Self(Box::new(Inner {
+            kind,
+            message: message.into(),
+            details: Vec::new(),
+            field: None,
+            offset: None,
+            line: None,
+            hint: None,
+            remedies: Vec::new(),
+            path: None,
+        }))
     }
 
     pub(crate) fn truncated(message: impl Into<String>) -> Self {
@@ -112,6 +130,25 @@ impl Error {
     pub fn with_hint(mut self, hint: impl Into<String>) -> Self {
         self.0.hint = Some(hint.into());
         self
+    }
+
+    /// Adds a clause to the advice: the remedy, then its `effect`, such as `replaces it`.
+    pub(crate) fn with_remedy(mut self, remedy: Remedy, effect: &str) -> Self {
+        self.0.hint = Some(remedy.added_to(self.0.hint.take(), effect));
+        self.0.remedies.push(remedy);
+        self
+    }
+
+    /// Names the file that it is about, unless it names one already.
+    #[must_use]
+    pub fn about(mut self, path: &Path) -> Self {
+        self.0.path.get_or_insert_with(|| path.to_owned());
+        self
+    }
+
+    /// Takes the file's name out, for a program that shows it in its own way.
+    pub fn take_path(&mut self) -> Option<PathBuf> {
+        self.0.path.take()
     }
 
     pub(crate) fn at(mut self, offset: u64) -> Self {
@@ -153,6 +190,16 @@ impl Error {
         self.0.hint.as_deref()
     }
 
+    /// The options and jobs that [`Error::hint`] offers.
+    pub fn remedies(&self) -> &[Remedy] {
+        &self.0.remedies
+    }
+
+    /// The file that it is about, if it came from work on a disk.
+    pub fn path(&self) -> Option<&Path> {
+        self.0.path.as_deref()
+    }
+
     /// The path of the field that was being read.
     pub fn field(&self) -> Option<&str> {
         self.0.field.as_deref()
@@ -185,6 +232,9 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(path) = &self.0.path {
+            write!(f, "{}: ", printable(&path.to_string_lossy()))?;
+        }
         f.write_str(&printable(&self.0.message))?;
         for line in self.place().iter().chain(&self.0.details).chain(&self.0.hint) {
             write!(f, "\n  {}", printable(line))?;

@@ -57,11 +57,21 @@ pub trait Folder: Send + Sync {
     /// The name is relative, with `/` between its parts, and should match in any letter case.
     /// It may come from a file, so it must never lead outside the folder.
     fn open(&self, name: &str) -> io::Result<Option<Arc<dyn Source>>>;
+
+    /// The name of every file at any depth, as [`Folder::open`] takes it, in its own letter case and a fixed order.
+    fn list(&self) -> io::Result<Vec<String>> {
+        Err(io::Error::new(io::ErrorKind::Unsupported, "this folder cannot be listed"))
+    }
+
+    /// The folder that holds this one, if it may be read. A level in `maps/` has its models there.
+    fn parent(&self) -> Option<Arc<dyn Folder>> {
+        None
+    }
 }
 
 /// A [`Folder`] held in memory.
 #[derive(Debug, Clone, Default)]
-pub struct MemoryFolder(BTreeMap<String, Arc<Vec<u8>>>);
+pub struct MemoryFolder(BTreeMap<String, (String, Arc<Vec<u8>>)>);
 
 impl MemoryFolder {
     /// A folder with nothing in it.
@@ -71,7 +81,7 @@ impl MemoryFolder {
 
     /// Adds a file, or replaces the one of that name.
     pub fn insert(&mut self, name: &str, bytes: Vec<u8>) {
-        self.0.insert(name.to_lowercase(), Arc::new(bytes));
+        self.0.insert(name.to_lowercase(), (name.to_owned(), Arc::new(bytes)));
     }
 }
 
@@ -85,6 +95,10 @@ impl FromIterator<(String, Vec<u8>)> for MemoryFolder {
 
 impl Folder for MemoryFolder {
     fn open(&self, name: &str) -> io::Result<Option<Arc<dyn Source>>> {
-        Ok(self.0.get(&name.to_lowercase()).map(|bytes| bytes.clone() as Arc<dyn Source>))
+        Ok(self.0.get(&name.to_lowercase()).map(|(_, bytes)| bytes.clone() as Arc<dyn Source>))
+    }
+
+    fn list(&self) -> io::Result<Vec<String>> {
+        Ok(self.0.values().map(|(name, _)| name.clone()).collect())
     }
 }

@@ -5,8 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::value::RawValue;
 
 use crate::report::count;
-use crate::text::{self, Encoding};
-use crate::{Error, Field, Inspection};
+use crate::{Error, Field, Inspection, text};
 
 const MOST_DEPTH: usize = 3;
 /// A larger list or object is shown by its size alone.
@@ -16,15 +15,16 @@ const SHOWN_CHARACTERS: usize = 100;
 /// Lists the values of a JSON file. `error` is what the format's reader made of it.
 pub(crate) fn inspect(bytes: &[u8], error: Option<Error>) -> Inspection {
     let size = bytes.len() as u64;
-    let (encoding, mark) = Encoding::of(bytes);
-    let text = text::decode(bytes).unwrap_or_default();
+    let (encoding, mark) = encoding_rs::Encoding::for_bom(bytes).unwrap_or((encoding_rs::UTF_8, 0));
+    let text = text::decode_lossy(bytes);
     let Ok(root) = serde_json::from_str::<&RawValue>(&text) else {
         return Inspection::new(size, Vec::new(), error);
     };
-    let file_bytes = match encoding {
-        Encoding::Utf8 if str::from_utf8(bytes).is_ok() => str::len,
-        Encoding::Utf8 => |text: &str| text.chars().count(),
-        _ => |text: &str| text.encode_utf16().count() * 2,
+    let file_bytes = match encoding == encoding_rs::UTF_8 {
+        true if str::from_utf8(bytes).is_ok() => str::len,
+        // A stray byte has become a character of three.
+        true => |text: &str| text.len() - 2 * text.matches(char::REPLACEMENT_CHARACTER).count(),
+        false => |text: &str| text.encode_utf16().count() * 2,
     };
     let mut walk = Walk { text: &text, reached: 0, offset: mark, file_bytes };
     let whole = Field { offset: 0, size, ..walk.field("JSON".to_owned(), root, 0) };

@@ -1,6 +1,5 @@
 //! A list of records, as aligned text, CSV or JSON.
 
-use std::borrow::Cow;
 use std::fmt;
 
 use serde::Serialize;
@@ -36,30 +35,31 @@ impl Table {
 
     /// The table as CSV with a header line. No text in it is a formula to a spreadsheet.
     pub fn to_csv(&self) -> String {
-        let mut csv = self.columns.join(",") + "\n";
-        for row in &self.rows {
-            let cells = row.iter().map(|value| match value {
-                Value::Int(_) | Value::Float(_) => value.to_string(),
-                Value::Bool(flag) => flag.to_string(),
-                _ => Self::csv_text(&value.to_string()).into_owned(),
-            });
-            csv += &cells.collect::<Vec<_>>().join(",");
-            csv.push('\n');
-        }
-        csv
+        let cell = |value: &Value| match value {
+            Value::Int(_) | Value::Float(_) => value.to_string(),
+            Value::Bool(flag) => flag.to_string(),
+            _ => never_a_formula(&value.to_string()),
+        };
+        let header = self.columns.iter().map(|&name| name.to_owned()).collect();
+        write_csv([header].into_iter().chain(self.rows.iter().map(|row| row.iter().map(cell).collect())))
     }
 
-    /// Text as one CSV cell: quoted where needed, and behind an apostrophe if a spreadsheet would run it.
-    pub(crate) fn csv_text(text: &str) -> Cow<'_, str> {
-        let mut cell = printable(text);
-        if cell.trim_start().starts_with(['=', '+', '-', '@']) {
-            cell = format!("'{cell}").into();
-        }
-        if cell.contains([',', ';', '"']) {
-            cell = format!("\"{}\"", cell.replace('"', "\"\"")).into();
-        }
-        cell
+    /// Text as one cell of [`Table::to_csv`], for an export that repeats a few names in millions of rows.
+    pub(crate) fn csv_text(text: &str) -> String {
+        write_csv([vec![never_a_formula(text)]]).trim_end_matches('\n').to_owned()
     }
+}
+
+fn never_a_formula(text: &str) -> String {
+    let text = printable(text);
+    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text.into_owned() }
+}
+
+fn write_csv(records: impl IntoIterator<Item = Vec<String>>) -> String {
+    // A cell with the comment character is quoted, and many spreadsheets would split one at a semicolon.
+    let mut writer = csv::WriterBuilder::new().flexible(true).comment(Some(b';')).from_writer(Vec::new());
+    records.into_iter().try_for_each(|record| writer.write_record(record)).expect("memory takes any record");
+    String::from_utf8_lossy(&writer.into_inner().expect("memory needs no flush")).into_owned()
 }
 
 impl fmt::Display for Table {

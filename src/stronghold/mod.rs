@@ -31,6 +31,7 @@ pub mod editing;
 mod edition;
 mod file;
 mod findings;
+mod format;
 mod ground;
 mod item;
 mod item_kind;

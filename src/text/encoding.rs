@@ -4,50 +4,51 @@ use std::borrow::Cow;
 
 use crate::{Error, Result};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Encoding {
-    Utf8,
-    Utf16Le,
-    Utf16Be,
-    Utf32,
-}
-
-impl Encoding {
-    /// The encoding and the length of its byte order mark. Without a mark, ASCII at the start gives UTF-16 away.
-    pub(crate) fn of(bytes: &[u8]) -> (Self, usize) {
-        match bytes {
-            [0xEF, 0xBB, 0xBF, ..] => (Self::Utf8, 3),
-            [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => (Self::Utf32, 4),
-            [0xFF, 0xFE, ..] => (Self::Utf16Le, 2),
-            [0xFE, 0xFF, ..] => (Self::Utf16Be, 2),
-            [1..=0x7F, 0, 1..=0xFF, 0, ..] => (Self::Utf16Le, 0),
-            [0, 1..=0x7F, 0, 1..=0xFF, ..] => (Self::Utf16Be, 0),
-            _ => (Self::Utf8, 0),
-        }
+/// Reads UTF-8, or UTF-16 behind its byte order mark. Any other byte is an error that gives its line.
+pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
+    let (text, is_sound) = decoded(bytes);
+    match (1..).zip(text.lines()).take_while(|_| !is_sound).find(|(_, line)| is_undecoded(line)) {
+        Some((line, _)) => Err(not_utf8(line)),
+        None => Ok(text),
     }
 }
 
-/// Reads UTF-8 or UTF-16, with or without a byte order mark, and otherwise Windows-1252.
+/// As [`decode`], for a file with comments or remarks, in which a stray byte does no harm.
 ///
-/// Trailing NULs and the DOS end-of-file mark are dropped, and lone carriage returns become line feeds.
-pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
-    let (encoding, mark) = Encoding::of(bytes);
-    let body = &bytes[mark..];
-    let text = match encoding {
-        Encoding::Utf8 => match str::from_utf8(body) {
-            Ok(text) => text.into(),
-            Err(_) => encoding_rs::WINDOWS_1252.decode_without_bom_handling(body).0,
-        },
-        Encoding::Utf16Le => encoding_rs::UTF_16LE.decode_without_bom_handling(body).0,
-        Encoding::Utf16Be => encoding_rs::UTF_16BE.decode_without_bom_handling(body).0,
-        Encoding::Utf32 => return Err(Error::unsupported("the text is UTF-32").with_hint("save it as UTF-8")),
-    };
-    let trim = |text| str::trim_start_matches(text, '\u{FEFF}').trim_end_matches(['\0', '\x1A']);
-    Ok(match &text {
+/// Each value that is used goes through [`ensure_decoded`].
+pub(crate) fn decode_lossy(bytes: &[u8]) -> Cow<'_, str> {
+    decoded(bytes).0
+}
+
+/// Gives back a value of [`decode_lossy`]'s text that stands on `line`, unless it held a byte that is not UTF-8.
+pub(crate) fn ensure_decoded(value: &str, line: u64) -> Result<&str> {
+    if is_undecoded(value) { Err(not_utf8(line)) } else { Ok(value) }
+}
+
+/// UTF-16 without its mark, and UTF-32, come out as letters between NULs.
+fn is_undecoded(text: &str) -> bool {
+    text.contains([char::REPLACEMENT_CHARACTER, '\0'])
+}
+
+fn not_utf8(line: u64) -> Error {
+    Error::malformed("the text is not UTF-8, and nothing says which encoding it is")
+        .on_line(line)
+        .with_hint("save the file as UTF-8: in Notepad, Save As has a box for the encoding")
+}
+
+/// The text without the padding at its end and with old Macs' line ends mended, and whether all of it was decoded.
+fn decoded(bytes: &[u8]) -> (Cow<'_, str>, bool) {
+    fn trim(text: &str) -> &str {
+        text.trim_start_matches('\u{FEFF}').trim_end_matches(['\0', '\x1A'])
+    }
+    let (text, _, had_errors) = encoding_rs::UTF_8.decode(bytes);
+    let text: Cow<'_, str> = match text {
         _ if text.contains('\r') && !text.contains('\n') => trim(&text).replace('\r', "\n").into(),
-        Cow::Borrowed(text) => text.trim_start_matches('\u{FEFF}').trim_end_matches(['\0', '\x1A']).into(),
-        Cow::Owned(text) => trim(text).to_owned().into(),
-    })
+        Cow::Borrowed(text) => trim(text).into(),
+        Cow::Owned(text) => trim(&text).to_owned().into(),
+    };
+    let is_sound = !had_errors && !text.contains('\0');
+    (text, is_sound)
 }
 
 #[cfg(test)]
@@ -55,7 +56,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_way_of_saving_gives_the_same_text() {
+    fn every_marked_encoding_gives_the_same_text() {
         let text = "a é\n";
         let little: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
         let big: Vec<u8> = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
@@ -63,11 +64,17 @@ mod tests {
             [b"\xEF\xBB\xBF", text.as_bytes()].concat(),
             [b"\xFF\xFE", &little[..]].concat(),
             [b"\xFE\xFF", &big[..]].concat(),
-            little,
-            big,
-            b"a \xE9\r\x1A".to_vec(),
+            "a é\r\x1A".into(),
         ] {
             assert_eq!(decode(&bytes).unwrap(), text, "{bytes:?}");
         }
+    }
+
+    #[test]
+    fn one_stray_byte_is_named_by_its_line_and_changes_nothing_else() {
+        let bytes = ["straße\n".as_bytes(), b"caf\xE9\n"].concat();
+        assert_eq!(decode(&bytes).unwrap_err().line(), Some(2));
+        assert!(decode_lossy(&bytes).starts_with("straße\n"));
+        assert_eq!(decode(b"a\0b\0\n\0").unwrap_err().line(), Some(1));
     }
 }

@@ -3,5 +3,5 @@
 mod encoding;
 mod rows;
 
-pub(crate) use encoding::{Encoding, decode};
+pub(crate) use encoding::{decode, decode_lossy, ensure_decoded};
 pub(crate) use rows::{Row, rows};

@@ -1,7 +1,5 @@
 //! Lists and tables that people type, or save from a spreadsheet.
 
-use std::borrow::Cow;
-
 use crate::binary::Limit;
 use crate::{Error, Result};
 
@@ -25,6 +23,11 @@ impl Row {
         cell.parse().ok().filter(|number: &f64| number.is_finite())
     }
 
+    /// The text in a cell, or nothing past the last. It fails if the cell has a byte that is not UTF-8.
+    pub(crate) fn text(&self, column: usize) -> Result<&str> {
+        super::ensure_decoded(self.cells.get(column).map_or("", String::as_str), self.line)
+    }
+
     /// An error about this line.
     pub(crate) fn error(&self, message: impl Into<String>) -> Error {
         Error::malformed(message).on_line(self.line)
@@ -40,52 +43,57 @@ pub(crate) fn rows(bytes: &[u8]) -> Result<Vec<Row>> {
     if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xD0\xCF\x11\xE0") {
         return Err(Error::unsupported("this is a workbook or an archive, not a text file").with_hint("save it as CSV"));
     }
-    let text = super::decode(bytes)?;
-    let stated = |line: &str| line.trim_start_matches('"').strip_prefix("sep=")?.bytes().next();
-    let lines = || {
-        (1..).zip(text.lines()).filter(|(_, line)| {
-            let line = line.trim_start();
-            !(line.is_empty() || is_comment(line) || stated(line).is_some())
-        })
-    };
-    let separator = text.lines().next().and_then(stated).or_else(|| separator(lines().map(|(_, line)| line)));
-    let mut reader = separator.map(|separator| csv_core::ReaderBuilder::new().delimiter(separator).build());
-    let (mut rows, mut total) = (Vec::new(), 0);
-    let mut lines = lines();
-    while let Some((line, content)) = lines.next() {
-        let content = &*with_continuation(content, &mut lines, separator);
-        total += content.bytes().filter(|&byte| byte == separator.unwrap_or(b' ')).count() + 1;
-        TABLE_CELLS.check(total)?;
-        let mut cells = match &mut reader {
-            Some(reader) => split(reader, content),
-            None => content.split_whitespace().map(|cell| cell.trim_matches('"').to_owned()).collect(),
-        };
+    let text = super::decode_lossy(bytes);
+    if text.contains('\0') {
+        super::decode(bytes)?;
+    }
+    let stated = |line: &str| line.trim_start_matches('"').strip_prefix("sep=")?.bytes().next().filter(u8::is_ascii);
+    // The lines that are left out stay as empty ones, which keeps the numbers of the others.
+    let is_row = |line: &str| !(line.trim().is_empty() || is_comment(line.trim_start()) || stated(line).is_some());
+    let body: String = text.lines().flat_map(|line| [if is_row(line) { line } else { "" }, "\n"]).collect();
+    let separator = text.lines().next().and_then(stated).or_else(|| separator(&body)).unwrap_or(b' ');
+    TABLE_CELLS.check(text.lines().count() + body.bytes().filter(|&byte| byte == separator).count())?;
+    let body = with_quotes_in_place(&body, separator);
+    let (mut rows, mut line, mut counted) = (Vec::new(), 1, 0);
+    for record in reader(&body, separator).into_records() {
+        let record = record.map_err(|error| Error::malformed(error.to_string()))?;
+        let rest = body[record.position().map_or(0, |at| at.byte() as usize)..].trim_start_matches('\n');
+        let start = body.len() - rest.len();
+        line += body[counted..start].matches('\n').count() as u64;
+        counted = start;
+        let cells = record.iter().filter(|cell| separator != b' ' || !cell.is_empty());
+        let mut cells: Vec<String> = cells.map(|cell| cell.trim().trim_matches('"').replace('\n', " ")).collect();
         cells.truncate(cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1));
-        if !cells.is_empty() {
-            rows.push(Row { line, cells });
+        let row = Row { line, cells };
+        if record.iter().any(|cell| cell.contains('\n') && !is_quoted_in(rest, cell)) {
+            return Err(row.error("a quote on this line is not closed").with_hint("close it, or take it away"));
         }
+        rows.extend(Some(row).filter(|row| !row.cells.is_empty()));
     }
     Ok(rows)
 }
 
-/// A quoted cell can hold line breaks, which become spaces. A quote that does not close soon is taken as a slip.
-fn with_continuation<'a>(
-    first: &'a str,
-    lines: &mut (impl Iterator<Item = (u64, &'a str)> + Clone),
-    separator: Option<u8>,
-) -> Cow<'a, str> {
-    const MOST_LINES: usize = 20;
-    let is_uneven = |line: &str| line.bytes().filter(|&byte| byte == b'"').count() % 2 == 1;
-    let has_cell = |line: &str, test: fn(&str) -> bool| {
-        is_uneven(line) && separator.is_some_and(|separator| line.split(char::from(separator)).any(test))
-    };
-    if has_cell(first, |cell| cell.starts_with('"'))
-        && let Some((more, (_, last))) = lines.clone().take(MOST_LINES).enumerate().find(|(_, (_, l))| is_uneven(l))
-        && has_cell(last, |cell| cell.ends_with('"'))
-    {
-        return lines.take(more + 1).fold(first.to_owned(), |joined, (_, line)| joined + " " + line).into();
+fn reader(text: &str, separator: u8) -> csv::Reader<&[u8]> {
+    csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(separator).from_reader(text.as_bytes())
+}
+
+/// People type a space after a separator, and a quote counts only at the very start of a cell.
+fn with_quotes_in_place(text: &str, separator: u8) -> String {
+    if separator == b' ' {
+        return text.replace(|c: char| c.is_whitespace() && c != '\n', " ");
     }
-    first.into()
+    let separator = char::from(separator);
+    let mut tidy = String::with_capacity(text.len());
+    for part in text.split_inclusive([separator, '\n']) {
+        let bare = part.trim_start_matches(' ');
+        tidy.push_str(if bare.starts_with('"') { bare } else { part });
+    }
+    tidy
+}
+
+/// Whether a cell that spans lines was meant to. Behind a stray quote it would swallow the rows that follow.
+fn is_quoted_in(text: &str, cell: &str) -> bool {
+    text.contains(&format!("\"{}\"", cell.replace('"', "\"\"")))
 }
 
 /// A spreadsheet's `#N/A` or `####` is a damaged row, which must not vanish as a comment would.
@@ -96,9 +104,11 @@ fn is_comment(line: &str) -> bool {
     line.starts_with("//") || (line.starts_with('#') && !is_error && !is_overflow)
 }
 
-/// The separator that most lines hold, or `None` for spaces.
-fn separator<'a>(lines: impl Iterator<Item = &'a str>) -> Option<u8> {
-    let sample: Vec<&str> = lines.take(200).collect();
+/// The separator that most rows hold outside their quotes, or `None` for spaces.
+fn separator(text: &str) -> Option<u8> {
+    let unquoted: String =
+        text.split('"').step_by(2).flat_map(|part| part.chars().chain(['"'])).take(1 << 16).collect();
+    let sample: Vec<&str> = unquoted.lines().filter(|line| !["", "\""].contains(line)).take(200).collect();
     let most = |test: &dyn Fn(&str) -> bool| sample.iter().filter(|line| test(line)).count() * 2 > sample.len();
     // `1,5 2,5 3` is three numbers with decimal commas.
     let is_number = |word: &str| !word.ends_with(',') && word.replacen(',', ".", 1).parse::<f64>().is_ok();
@@ -107,24 +117,6 @@ fn separator<'a>(lines: impl Iterator<Item = &'a str>) -> Option<u8> {
         .into_iter()
         .find(|&separator| most(&|line| line.trim().contains(char::from(separator))))
         .filter(|_| !most(&spaced_numbers))
-}
-
-fn split(reader: &mut csv_core::Reader, line: &str) -> Vec<String> {
-    reader.reset();
-    let (mut input, mut cell, mut length) = (line.as_bytes(), vec![0; line.len() + 1], 0);
-    let mut cells = Vec::new();
-    loop {
-        let (result, read, written) = reader.read_field(input, &mut cell[length..]);
-        (input, length) = (&input[read..], length + written);
-        match result {
-            csv_core::ReadFieldResult::InputEmpty => {}
-            csv_core::ReadFieldResult::Field { .. } => {
-                cells.push(String::from_utf8_lossy(&cell[..length]).trim().trim_matches('"').to_owned());
-                length = 0;
-            }
-            _ => return cells,
-        }
-    }
 }
 
 #[cfg(test)]
@@ -136,7 +128,22 @@ mod tests {
         let lines = |text: &str| rows(text.as_bytes()).unwrap().iter().map(|row| row.line).collect::<Vec<_>>();
         assert_eq!(rows(b"a,b\n1,\"two\nlines\"\n2,c").unwrap()[1].cells, ["1", "two lines"]);
         assert_eq!(lines("a,b\n1,\"two\nlines\"\n2,c"), [1, 2, 4]);
-        assert_eq!(lines("a,b\n1,\"open\n2,\"open\n3,5\"\""), [1, 2, 3, 4]);
+        for stray in ["a,b\n1,\"open\n2,\"open\n3,5\"\"", "a,b\n1,\"open\n2,c"] {
+            assert_eq!(rows(stray.as_bytes()).unwrap_err().line(), Some(2));
+        }
+    }
+
+    #[test]
+    fn what_is_in_quotes_separates_nothing() {
+        for text in ["a,\"b; c\"\nd,\"e; f\"", "a; \"b; c\"", "a  \"b; c\"", "# d, e\n\n\"a\"\t\"b; c\""] {
+            assert_eq!(rows(text.as_bytes()).unwrap()[0].cells, ["a", "b; c"], "{text:?}");
+        }
+    }
+
+    #[test]
+    fn a_stray_byte_matters_only_in_a_cell_that_is_used() {
+        let rows = rows(b"# caf\xE9\nwell,caf\xE9").unwrap();
+        assert_eq!((rows[0].text(0), rows[0].text(1).unwrap_err().line()), (Ok("well"), Some(2)));
     }
 
     #[test]

@@ -63,6 +63,9 @@ fn keep_freed_memory() {
 fn main() -> ExitCode {
     keep_freed_memory();
     let Cli { command, common } = Cli::parse();
+    if !command.is_server() {
+        worldkiln::Remedy::set_spelling(terminal::spell_remedy);
+    }
     // This thread joins the pool, so that `--jobs 1` starts no other. Should that fail, the default pool serves.
     let pool = rayon::ThreadPoolBuilder::new().num_threads(common.jobs.unwrap_or(0).into());
     let _ = if command.is_server() { pool.build_global() } else { pool.use_current_thread().build_global() };

@@ -11,7 +11,7 @@ use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle, WeakProgressBar};
 use serde::Serialize;
 use worldkiln::report::{Table, printable};
-use worldkiln::{Finding, Severity};
+use worldkiln::{Finding, Remedy, Severity};
 
 use crate::failure::Failure;
 
@@ -27,6 +27,13 @@ pub struct Terminal {
 /// A path as it is shown to people.
 pub fn shown(path: &Path) -> String {
     printable(&path.to_string_lossy()).into_owned()
+}
+
+/// A remedy as it is typed: `--allow-loss`, or `` `worldkiln castle repair` ``.
+pub fn spell_remedy(remedy: Remedy) -> String {
+    let flag = remedy.option.map(|option| format!("--{}", option.replace('_', "-")));
+    let words = [remedy.job, flag.as_deref(), remedy.value].into_iter().flatten().collect::<Vec<_>>().join(" ");
+    if remedy.job.is_some() { format!("`worldkiln {words}`") } else { words }
 }
 
 /// A JSON line about one file: its `path`, then the fields of `body`.
@@ -124,7 +131,9 @@ impl Terminal {
 
     /// Findings that come up on the way to another result.
     pub fn warn(&self, path: &Path, findings: &[Finding]) {
-        for finding in findings.iter().filter(|finding| !self.quiet || finding.severity == Severity::Error) {
+        for finding in
+            findings.iter().filter(|finding| !self.quiet || finding.severity == Severity::Error || finding.is_loss())
+        {
             self.stderr(describe(path, finding, true));
         }
     }

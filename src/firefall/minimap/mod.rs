@@ -23,6 +23,7 @@ mod directory;
 mod documents;
 mod draw;
 mod extract;
+mod format;
 mod layers;
 mod layout;
 mod limits;

@@ -26,6 +26,7 @@ mod diff;
 mod evidence;
 mod export;
 mod faults;
+mod format;
 mod grid;
 mod index;
 mod json;

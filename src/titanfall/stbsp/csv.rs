@@ -21,7 +21,7 @@ impl StbspFile {
     pub(super) fn to_csv(&self) -> Result<Vec<u8>> {
         let materials = self.materials();
         let indices = 0..self.version.most_materials() as u16;
-        let names: Vec<String> = indices.map(|index| Table::csv_text(&name_of(&materials, index)).into()).collect();
+        let names: Vec<String> = indices.map(|index| Table::csv_text(&name_of(&materials, index))).collect();
         let cells = self.sorted_cells();
         let rows = cells.iter().flat_map(Cell::stored);
         let size: u64 = rows.map(|entry| (names[usize::from(entry.material)].len() + NUMBER_BYTES) as u64).sum();

@@ -29,6 +29,7 @@ mod document;
 mod draw;
 mod evidence;
 mod file;
+mod format;
 mod heat;
 mod layout;
 mod limits;

@@ -32,6 +32,8 @@ pub struct Convert {
     #[arg(long, value_name = "DIR", requires = "to")]
     out_dir: Option<PathBuf>,
     #[command(flatten)]
+    castle: castle::flags::ConvertFlags,
+    #[command(flatten)]
     stbsp: stbsp::flags::ConvertFlags,
     #[command(flatten)]
     read: ReadFlags,
@@ -73,7 +75,7 @@ impl Written {
 impl Convert {
     pub fn run(self, app: &App) -> Outcome {
         let mut options = self.read.options()?;
-        options.castle.loss = castle::loss(app);
+        options.castle = self.castle.options(app);
         self.stbsp.apply(&mut options)?;
         match (self.out_dir.as_deref().zip(self.to), self.paths.as_slice()) {
             (Some((out_dir, format)), _) => Ok(self.convert_all(app, out_dir, format, &options)),

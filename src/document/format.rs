@@ -3,88 +3,102 @@
 use std::fmt;
 use std::str::FromStr;
 
+use super::table::formats;
 use crate::{Error, Finding};
 
-/// A format that worldkiln reads or writes.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Format {
-    /// A castle plan of the classic Stronghold Crusader.
-    Aiv,
-    /// A castle plan of the Definitive Edition.
-    AivJson,
-    /// The index of Firefall's virtual texture.
-    VtexIndex,
-    /// The tile list of a Firefall mini-map.
-    WorldDir,
-    /// One tile of a Firefall mini-map.
-    WorldMap,
-    /// Texture-streaming data of Titanfall 2 and Apex Legends.
-    Stbsp,
-    /// worldkiln's own document of any of the above.
-    Json,
-    /// An export for spreadsheets.
-    Csv,
-    /// An export for modelling tools, with a `.mtl` beside it.
-    Obj,
-    /// An export for modelling tools, as binary glTF.
-    Glb,
+/// How a format is spelled, and what it is to worldkiln.
+struct Spelling {
+    name: &'static str,
+    /// The usual one first.
+    extensions: &'static [&'static str],
+    role: Role,
 }
 
-impl Format {
-    /// Every format.
-    pub const ALL: &[Self] = &[
-        Self::Aiv,
-        Self::AivJson,
-        Self::VtexIndex,
-        Self::WorldDir,
-        Self::WorldMap,
-        Self::Stbsp,
-        Self::Json,
-        Self::Csv,
-        Self::Obj,
-        Self::Glb,
-    ];
+#[derive(PartialEq)]
+enum Role {
+    /// A game's file, whose extension is its own.
+    Game,
+    /// A game's file with an extension that other programs use too.
+    GameByContent,
+    Document,
+    Export,
+}
 
-    fn spelling(self) -> (&'static str, &'static str) {
-        match self {
-            Self::Aiv => ("aiv", "aiv"),
-            Self::AivJson => ("aivjson", "aivjson"),
-            Self::VtexIndex => ("vtex-index", "vtex_idx"),
-            Self::WorldDir => ("worlddir", "worldDir"),
-            Self::WorldMap => ("worldmap", "worldMap"),
-            Self::Stbsp => ("stbsp", "stbsp"),
-            Self::Json => ("json", "json"),
-            Self::Csv => ("csv", "csv"),
-            Self::Obj => ("obj", "obj"),
-            Self::Glb => ("glb", "glb"),
+macro_rules! define_format {
+    (
+        games {$($(#[doc = $_a:literal])* $_family:ident: $_options:ty {$(
+            $(#[doc = $_b:literal])* $_variant:ident($_file:ty) { $($game:tt)* }
+        )*})*}
+        others { $($other:tt)* }
+    ) => {
+        define_format!($($($($game)*)*)* $($other)*);
+    };
+    ($($(#[$doc:meta])* $format:ident = $number:literal, $name:literal, $extensions:expr, $role:ident;)*) => {
+        /// A format that worldkiln reads or writes.
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum Format {
+            $($(#[$doc])* $format = $number,)*
         }
-    }
 
+        impl Format {
+            /// Every format.
+            pub const ALL: &[Self] = &{
+                let mut all = [$(Self::$format),*];
+                $(all[$number] = Self::$format;)*
+                all
+            };
+
+            fn spelling(self) -> Spelling {
+                match self {
+                    $(Self::$format => Spelling { name: $name, extensions: &$extensions, role: Role::$role },)*
+                }
+            }
+        }
+    };
+}
+formats!(define_format);
+
+impl Format {
     /// The name on the command line and in JSON.
     pub fn name(self) -> &'static str {
-        self.spelling().0
+        self.spelling().name
     }
 
     /// The file extension, without its dot.
     pub fn extension(self) -> &'static str {
-        self.spelling().1
+        self.spelling().extensions[0]
     }
 
     /// Whether worldkiln only writes this format.
     pub fn is_export(self) -> bool {
-        matches!(self, Self::Csv | Self::Obj | Self::Glb)
+        self.spelling().role == Role::Export
+    }
+
+    /// Whether other programs' files have its extension too, so that in a folder only the content tells.
+    pub fn shares_extension(self) -> bool {
+        matches!(self.spelling().role, Role::GameByContent | Role::Document)
+    }
+
+    /// The files that worldkiln reads, in words.
+    pub(crate) fn readable() -> String {
+        let games =
+            Self::ALL.iter().filter(|format| matches!(format.spelling().role, Role::Game | Role::GameByContent));
+        let extensions = games.map(|format| format!(".{}", format.extension()));
+        crate::report::list(extensions.chain(["its own .json documents".to_owned()]), usize::MAX)
     }
 
     /// Splits a file name into its stem and the format of its extension, in any letter case.
     ///
     /// `.aiv.json` is another spelling of `.aivjson`.
     pub fn split_name(name: &str) -> Option<(&str, Self)> {
-        let spellings = Self::ALL.iter().map(|&format| (format.extension(), format));
-        [("aiv.json", Self::AivJson)].into_iter().chain(spellings).find_map(|(extension, format)| {
+        let spellings =
+            Self::ALL.iter().flat_map(|&format| format.spelling().extensions.iter().map(move |end| (end, format)));
+        let splits = spellings.filter_map(|(extension, format)| {
             let (stem, end) = name.split_at_checked(name.len().checked_sub(extension.len())?)?;
             Some((stem.strip_suffix('.')?, format)).filter(|_| end.eq_ignore_ascii_case(extension))
-        })
+        });
+        splits.min_by_key(|(stem, _)| stem.len())
     }
 }
 

@@ -1,14 +1,20 @@
 //! Telling what a file is from its content, also when it is none of ours.
 
-use crate::firefall::minimap::{WorldDir, WorldMap};
-use crate::firefall::vtex::Index;
 use crate::report::count;
-use crate::stronghold::{AivFile, AivJsonFile};
-use crate::titanfall::stbsp::StbspFile;
-use crate::{Error, ErrorKind, Format, Result, text};
+use crate::{Document, Error, ErrorKind, Format, Remedy, Result, text};
+
+/// What to do about a file that is none of ours.
+#[derive(Clone, Copy)]
+enum Advice {
+    Words(&'static str),
+    ListFormats,
+    Bake,
+}
+
+const UNPACK: Advice = Advice::Words("unpack it, and open the files inside");
 
 /// Files that people mistake for ours: how each starts, what it is, and what to do.
-const STRANGERS: &[(&[u8], &str, &str)] = &[
+const STRANGERS: &[(&[u8], &str, Advice)] = &[
     (b"PK\x03\x04", "a zip archive", UNPACK),
     (b"PK\x05\x06", "a zip archive", UNPACK),
     (b"Rar!", "a RAR archive", UNPACK),
@@ -17,21 +23,23 @@ const STRANGERS: &[(&[u8], &str, &str)] = &[
     (
         b"\xFF\xFF\xFF\xFF",
         "a Stronghold map or saved game (.map, .sav or .msv), not a castle plan",
-        "castle plans are the .aiv files in the game's aiv folder",
+        Advice::Words("castle plans are the .aiv files in the game's aiv folder"),
     ),
-    (b"rBSP", "a Titanfall map (.bsp)", "`worldkiln stbsp bake` makes streaming data from it"),
-    (b"glTF", "a glTF scene", "`worldkiln stbsp bake` makes streaming data from it"),
-    (b"\x89PNG", "a PNG picture", READS),
-    (b"DDS ", "a DDS texture", READS),
+    (b"rBSP", "a Titanfall map (.bsp)", Advice::Bake),
+    (b"glTF", "a glTF scene", Advice::Bake),
+    (b"\x89PNG", "a PNG picture", Advice::ListFormats),
+    (b"DDS ", "a DDS texture", Advice::ListFormats),
+    (
+        b"\0\x05\x16\x07",
+        "an AppleDouble file, in which macOS keeps notes on another file",
+        Advice::Words("open the file of the same name without the ._ in front"),
+    ),
     (
         b"version https://git-lfs",
         "a Git LFS pointer, not the file that it stands for",
-        "`git lfs pull` fetches the file",
+        Advice::Words("`git lfs pull` fetches the file"),
     ),
 ];
-const UNPACK: &str = "unpack it, and open the files inside";
-const READS: &str =
-    "worldkiln reads .aiv, .aivjson, .vtex_idx, .worldDir, .worldMap, .stbsp and its own .json documents";
 
 impl Format {
     /// How much of a file's start is enough for [`Format::recognise`] to refuse it.
@@ -39,32 +47,32 @@ impl Format {
 
     /// The format of these bytes, whatever the file is called. The error says what they are instead.
     pub fn recognise(bytes: &[u8]) -> Result<Self> {
-        type Test = fn(&[u8]) -> bool;
-        const BINARY: [(Test, Format); 5] = [
-            (AivFile::recognise, Format::Aiv),
-            (WorldDir::recognise, Format::WorldDir),
-            (WorldMap::recognise, Format::WorldMap),
-            (StbspFile::recognise, Format::Stbsp),
-            (Index::recognise, Format::VtexIndex),
-        ];
-        if let Some((_, format)) = BINARY.iter().find(|(test, _)| test(bytes)) {
-            return Ok(*format);
+        if let Some(format) = Document::recognise_binary(bytes) {
+            return Ok(format);
         }
-        let head = text::decode(&bytes[..bytes.len().min(Self::HEAD_BYTES)])?;
+        let head = text::decode_lossy(&bytes[..bytes.len().min(Self::HEAD_BYTES)]);
         // A comment at the top makes it invalid JSON, which the parser explains better than we could here.
         let has_our_key = || head.contains("\"frames\"") || head.contains("\"format\"");
         let commented = head.trim_start().starts_with(['/', '#', '`']) && has_our_key();
         if !head.trim_start().starts_with('{') && !commented {
             return Err(describe_stranger(bytes, &head));
         }
-        Ok(if AivJsonFile::recognise(bytes) { Self::AivJson } else { Self::Json })
+        Ok(Document::recognise_json(bytes).unwrap_or(Self::Json))
     }
 }
 
 fn describe_stranger(bytes: &[u8], head: &str) -> Error {
-    let stranger = |what: &str, hint: &str| Error::new(ErrorKind::Unrecognised, what).with_hint(hint);
-    if let Some((_, what, hint)) = STRANGERS.iter().find(|(magic, ..)| bytes.starts_with(magic)) {
-        return stranger(&format!("this is {what}"), hint);
+    let advised = |what: &str, advice| {
+        let error = Error::new(ErrorKind::Unrecognised, what);
+        match advice {
+            Advice::Words(hint) => error.with_hint(hint),
+            Advice::ListFormats => error.with_hint(format!("worldkiln reads {}", Format::readable())),
+            Advice::Bake => error.with_remedy(Remedy::job("stbsp bake"), "makes streaming data from it"),
+        }
+    };
+    let stranger = |what: &str, hint| advised(what, Advice::Words(hint));
+    if let Some((_, what, advice)) = STRANGERS.iter().find(|(magic, ..)| bytes.starts_with(magic)) {
+        return advised(&format!("this is {what}"), *advice);
     }
     let line = head.trim();
     let is_text = !head.contains(|c: char| c.is_control() && !c.is_whitespace());
@@ -76,8 +84,12 @@ fn describe_stranger(bytes: &[u8], head: &str) -> Error {
     } else if bytes.len() < 16 && !is_text {
         let what = format!("the file is cut off: it has only {}", count(bytes.len(), "byte"));
         Error::truncated(what).with_hint("the download may be incomplete")
+    } else if head.replace('\0', "").trim_start_matches(char::REPLACEMENT_CHARACTER).starts_with(['{'])
+        && head.contains("\"\0")
+    {
+        stranger("this is text with NUL bytes between its letters, not UTF-8", "save it as UTF-8")
     } else if !is_text {
-        stranger("this is no format that worldkiln knows", READS)
+        advised("this is no format that worldkiln knows", Advice::ListFormats)
     } else if line.len() < 260 && !line.contains('\n') && Format::split_name(line).is_some() {
         let hint = "git leaves such a file for a symbolic link on Windows; open the file that it names";
         stranger(&format!("this is a line of text that holds a path: {line}"), hint)
@@ -86,6 +98,6 @@ fn describe_stranger(bytes: &[u8], head: &str) -> Error {
     } else if line.starts_with('[') {
         stranger("this is a JSON list or other text", "a castle or a document starts with {")
     } else {
-        stranger("this is plain text, not game data", READS)
+        advised("this is plain text, not game data", Advice::ListFormats)
     }
 }

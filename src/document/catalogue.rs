@@ -1,0 +1,28 @@
+//! The finding codes and the samples of all formats, and of the jobs that belong to no one format.
+
+use super::Document;
+use crate::titanfall::bake;
+use crate::{Code, Result};
+
+const JOB_CODES: &[&[Code]] = &[];
+
+impl Code {
+    /// Every kind of finding. Two formats can have a code of the same name, each with its own meaning.
+    ///
+    /// A file that cannot be read gives a finding under the code of its [`ErrorKind`](crate::ErrorKind) instead.
+    pub fn all() -> impl Iterator<Item = Self> {
+        Document::CODES.iter().chain(JOB_CODES).flat_map(|codes| codes.iter().copied())
+    }
+}
+
+impl Document {
+    /// A sample of every format, as relative names and bytes.
+    pub fn samples() -> Result<Vec<(String, Vec<u8>)>> {
+        let mut folders = Self::SAMPLES.iter().map(|samples| samples()).collect::<Result<Vec<_>>>()?;
+        folders.push(("stbsp", bake::sample()?));
+        let files = folders.into_iter().flat_map(|(folder, files)| {
+            files.into_iter().map(move |(name, bytes)| (format!("{folder}/{name}"), bytes))
+        });
+        Ok(files.collect())
+    }
+}

@@ -1,0 +1,12 @@
+//! Any file that worldkiln reads, handed to its game.
+
+mod any;
+mod catalogue;
+mod file_format;
+mod format;
+mod recognise;
+mod table;
+
+pub use any::{Document, Options};
+pub(crate) use file_format::{FileFormat, Samples};
+pub use format::{Converted, Format};
