@@ -53,6 +53,7 @@ pub mod report;
 pub mod stronghold;
 mod text;
 pub mod titanfall;
+pub mod workbench;
 
 pub use binary::{Field, Folder, Inspection, MemoryFolder, Source};
 pub use context::{Cancel, Context, Progress};

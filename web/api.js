@@ -1,10 +1,10 @@
-// Asking the server.
+// Asking the workbench.
+
+import { send } from "./transport/http.js";
 
 /** @import { Problem } from "./types.js" */
 
-const token = new URLSearchParams(location.search).get("token") ?? "";
-
-/** What the server had to say against a file or a request. */
+/** What the workbench had to say against a file or a request. */
 export class Refusal extends Error {
   /** @param {Problem} problem */
   constructor(problem) {
@@ -22,54 +22,45 @@ export function problemOf(error) {
   return error instanceof Refusal ? error.problem : { code: "page", message: String(error) };
 }
 
-/**
- * @param {string} route
- * @param {Record<string, unknown>} query
- * @param {BodyInit} [body]
- */
-async function request(route, query, body) {
-  const given = Object.entries(query).filter(([, value]) => value !== undefined);
-  const address = `api/${route}?${new URLSearchParams(given.map(([key, value]) => [key, String(value)]))}`;
-  const options = { method: body === undefined ? "GET" : "POST", headers: { "X-Worldkiln-Token": token }, body };
-  const response = await fetch(address, options).catch(() => {
-    const fix = "run `worldkiln view` again, and use the address that it prints";
-    throw new Refusal({ code: "stopped", message: "worldkiln does not answer", fix });
-  });
-  if (response.headers.has("X-Worldkiln-Error")) throw new Refusal((await response.json()).error);
-  if (!response.ok) throw new Refusal({ code: "refused", message: await response.text() });
-  return response;
+/** @type {(...request: Parameters<typeof send>) => Promise<ArrayBuffer>} */
+async function request(...parts) {
+  const reply = await send(...parts);
+  if (reply instanceof ArrayBuffer) return reply;
+  throw new Refusal(reply);
 }
 
-/** @type {(route: string, query?: Record<string, unknown>) => Promise<any>} */
-export const get = async (route, query = {}) => (await request(route, query)).json();
+/** @param {ArrayBuffer} bytes */
+const parse = (bytes) => JSON.parse(new TextDecoder().decode(bytes));
 
-/** @type {(route: string, query: Record<string, unknown>, body?: unknown) => Promise<any>} */
-export const post = async (route, query, body = {}) =>
-  (await request(route, query, body instanceof Blob ? body : JSON.stringify(body))).json();
+/** @type {(name: string, query?: Record<string, unknown>, signal?: AbortSignal) => Promise<any>} */
+export const get = async (name, query = {}, signal) => parse(await request(name, query, undefined, signal));
 
-/** @type {(route: string, query: Record<string, unknown>) => Promise<Blob>} */
-export const getBlob = async (route, query) => (await request(route, query)).blob();
+/** @type {(name: string, query: Record<string, unknown>, body?: unknown) => Promise<any>} */
+export const post = async (name, query, body) => parse(await request(name, query, body));
+
+/** @type {(name: string, query: Record<string, unknown>) => Promise<Blob>} */
+export const getBlob = async (name, query) => new Blob([await request(name, query)]);
 
 /**
  * An answer in several parts, each after its length. The first describes the others.
- * @type {(route: string, query: Record<string, unknown>, body?: unknown) => Promise<[any, ArrayBuffer[]]>}
+ * @type {(name: string, query: Record<string, unknown>, body?: unknown) => Promise<[any, ArrayBuffer[]]>}
  */
-export async function getParts(route, query, body) {
-  const answer = await (await request(route, query, JSON.stringify(body))).arrayBuffer();
+export async function getParts(name, query, body) {
+  const answer = await request(name, query, body);
   /** @type {ArrayBuffer[]} */
   const parts = [];
   for (let at = 0; at < answer.byteLength; at += 4 + parts[parts.length - 1].byteLength) {
     parts.push(answer.slice(at + 4, at + 4 + new DataView(answer).getUint32(at, true)));
   }
-  return [JSON.parse(new TextDecoder().decode(parts[0])), parts.slice(1)];
+  return [parse(parts[0]), parts.slice(1)];
 }
 
 /**
  * A description, a picture if there is one, and any other data.
- * @type {(route: string, query: Record<string, unknown>) => Promise<{description: any, image?: ImageBitmap, data: ArrayBuffer}>}
+ * @type {(name: string, query: Record<string, unknown>) => Promise<{description: any, image?: ImageBitmap, data: ArrayBuffer}>}
  */
-export async function getIllustrated(route, query) {
-  const [description, [png, data]] = await getParts(route, query);
+export async function getIllustrated(name, query) {
+  const [description, [png, data]] = await getParts(name, query);
   return { description, data, image: png.byteLength ? await createImageBitmap(new Blob([png])) : undefined };
 }
 
@@ -93,4 +84,25 @@ export function newestOnly(ask) {
       busy = false;
     }
   };
+}
+
+/**
+ * Asks again and again while the page is in view, and at once when it comes back. A slow question is asked less often.
+ * @type {(ask: () => Promise<unknown>, pause: number, signal?: AbortSignal) => Promise<void>}
+ */
+export async function poll(ask, pause, signal) {
+  for (let took = 0; ;) {
+    const waited = new AbortController();
+    await new Promise((resolve) => {
+      setTimeout(resolve, Math.max(pause, 20 * took));
+      for (const event of ["focus", "visibilitychange"]) addEventListener(event, resolve, { signal: waited.signal });
+    });
+    waited.abort();
+    if (signal?.aborted) return;
+    const start = performance.now();
+    // The next thing that the user does will say what is wrong.
+    const failure = document.hidden ? undefined : await ask().then(() => undefined, problemOf);
+    if (failure?.code === "stopped" || failure?.code === "wrong-token") return;
+    took = performance.now() - start;
+  }
 }

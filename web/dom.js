@@ -39,8 +39,14 @@ export function fill(parent, ...children) {
  */
 export function prose(message, className = "") {
   const parts = message.split(/`([^`]+)`/).map((part, at) => (at % 2 ? h("code", {}, part) : part));
-  return h("p", { class: `${message.startsWith("`") ? "" : "sentence"} ${className}` }, ...parts);
+  return h("p", { class: `${sentenceClass(message)} ${className}` }, ...parts);
 }
+
+/**
+ * The class that starts a message with a capital, unless it starts with a name, a flag or code.
+ * @param {string} message
+ */
+export const sentenceClass = (message) => (/^(?!worldkiln)[a-z]+(,? (?!\S*\.\w)|$)/.test(message) ? "sentence" : "");
 
 /** @param {string} id */
 export function byId(id) {
@@ -56,13 +62,19 @@ export function isTyping({ target }) {
   return target instanceof Element && target.closest(fields) !== null;
 }
 
+/** @type {Record<string, string>} */
+const SIGNS = { Comma: ",", Period: ".", BracketLeft: "[", BracketRight: "]" };
+
 /**
  * A key press in the form `ctrl+shift+z`. Command counts as Ctrl, and Shift is left out of signs such as `?`.
+ * A letter of another script counts as what its key is on an English keyboard.
  * @param {KeyboardEvent} event
  */
-export function chord({ key, ctrlKey, metaKey, altKey, shiftKey }) {
-  const shifted = shiftKey && /^[a-z]/i.test(key);
-  return [(ctrlKey || metaKey) && "ctrl", altKey && "alt", shifted && "shift", key.toLowerCase()]
+export function chord({ key, code, ctrlKey, metaKey, altKey, shiftKey }) {
+  const isOtherScript = /^(?!\p{Script=Latin})[\p{L}\p{M}]/u.test(key);
+  const name = isOtherScript ? (SIGNS[code] ?? code.replace(/^Key/, "")) : key;
+  const shifted = shiftKey && /^[a-z]/i.test(name);
+  return [(ctrlKey || metaKey) && "ctrl", altKey && "alt", shifted && "shift", name.toLowerCase()]
     .filter(Boolean)
     .join("+");
 }

@@ -1,6 +1,6 @@
 // Puts the window together, and opens the file that the address names.
 
-import { post, problemOf } from "./api.js";
+import { poll, post, problemOf } from "./api.js";
 import { byId, chord, fill, h, isTyping } from "./dom.js";
 import { button, iconButton } from "./shell/controls.js";
 import { ask } from "./shell/dialog.js";
@@ -12,7 +12,7 @@ import { themeButton } from "./shell/theme.js";
 import { complain, toast } from "./shell/toast.js";
 import { Workspace } from "./shell/workspace.js";
 import { Stage } from "./stage/stage.js";
-import { byteSize, count } from "./words.js";
+import { byteSize, count, nameOf } from "./words.js";
 
 const stage = new Stage(/** @type {HTMLCanvasElement} */ (document.querySelector("canvas")));
 const files = new FileList(open, [
@@ -53,6 +53,10 @@ async function openDropped(dropped) {
   try {
     if (dropped.length > 1) toast("note", `Reading ${count(dropped.length, "file")}…`);
     const folder = await upload(dropped, files.listing?.upload_limit ?? Infinity);
+    const path = workspace?.view && workspace.path;
+    const { joined } = path ? await post("join", { file: path, folder }) : { joined: 0 };
+    if (path && joined)
+      return await reopen(path).then(() => toast("good", `Added ${count(joined, "file")} to ${nameOf(path)}`));
     const arrived = (await files.refresh()).files.filter((file) => file.path.startsWith(`${folder}/`));
     const first = arrived.find((file) => file.format !== "worldmap") ?? arrived[0];
     if (first) await open(first.path);
@@ -68,19 +72,19 @@ const SHORTCUTS = {
   "ctrl+o": () => pickFiles(openDropped),
   "?": showHelp,
   x: () => workspace?.setMode(!workspace.showsBytes),
-  "/": () => {
-    const fields = /** @type {NodeListOf<HTMLInputElement>} */ (document.querySelectorAll(".search input"));
-    fields[fields.length - 1].select();
-  },
+  "/": () => /** @type {HTMLInputElement} */ (document.querySelectorAll(".search input")[1])?.select(),
 };
 
 /** @param {KeyboardEvent} event */
 function handleKey(event) {
   const keys = chord(event);
-  if (event.defaultPrevented || document.querySelector("dialog")) return;
+  if (event.defaultPrevented) return;
+  // The browser would offer to save the page itself.
+  if (document.querySelector("dialog")) return void (keys === "ctrl+s" && event.preventDefault());
   if (isTyping(event) && !["ctrl+k", "ctrl+o", "ctrl+s", "ctrl+shift+s"].includes(keys)) return;
   const seesPicture = workspace && !workspace.showsBytes;
-  if (Object.hasOwn(SHORTCUTS, keys)) SHORTCUTS[keys]();
+  const commands = { ...SHORTCUTS, ...workspace?.view?.commands };
+  if (Object.hasOwn(commands, keys)) commands[keys]();
   else if (!(seesPicture && (workspace?.view?.key?.(event) || stage.key(event)))) return;
   event.preventDefault();
 }
@@ -123,3 +127,4 @@ addEventListener("popstate", () => {
   if (path && path !== workspace?.path) open(path);
 });
 start();
+poll(async () => ((await files.refresh()).first && !workspace ? start() : undefined), 2000);

@@ -3,7 +3,7 @@
 /** @typedef {{x: number, y: number}} Point */
 /** @typedef {{x: number, y: number, width: number, height: number}} Box */
 
-/** @typedef {{code: string, message: string, details?: string[], fix?: string, field?: string, offset?: number}} Problem */
+/** @typedef {{code: string, message: string, details?: string[], fix?: string, field?: string, offset?: number, line?: number}} Problem */
 
 /**
  * A finding, with whichever keys give its place.
@@ -11,7 +11,7 @@
  */
 
 /**
- * @typedef {object} Opened What the server says of a file.
+ * @typedef {object} Opened What the workbench says of a file.
  * @property {string} path
  * @property {string} format
  * @property {boolean} on_disk
@@ -31,6 +31,9 @@
  * @property {(finding: Finding) => (() => void) | undefined} locate How to show a finding's place, if it has one.
  * @property {() => Record<string, unknown>} [pictureQuery] What an exported picture should show.
  * @property {(event: KeyboardEvent) => boolean} [key] Says whether it took the key.
+ * @property {Record<string, () => unknown>} [commands] Keys that also work over the bytes.
+ * @property {(work: (revision: number) => Promise<unknown>) => unknown} [withShown] Runs an export on what is on screen.
+ * @property {() => Promise<unknown>} [repair] Mends the findings that can be mended.
  * @property {() => void} [start] Called once the view is in the window.
  * @property {Promise<unknown>} [drawn] The check waits for this, so as not to hold up the first picture.
  * @property {string} [thoroughCheck] The label of a slower check, if there is one.
@@ -45,7 +48,9 @@
  * @property {AbortSignal} closed Fires when another file is opened.
  * @property {(findings: Finding[]) => void} showFindings
  * @property {(notes: Finding[]) => void} showNotes What the picture in view guesses or leaves out.
- * @property {(unsaved: boolean) => void} setUnsaved
+ * @property {(unsaved: boolean) => void} changed Says that the file has been edited or saved.
+ * @property {(listener: () => void) => void} onFiles Calls this whenever the list of files has changed.
+ * @property {(format: string) => string[]} filesOf The listed files of a format.
  * @property {(path: string) => Promise<void>} reopen Lists the files anew, and opens this one.
  */
 

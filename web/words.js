@@ -28,15 +28,38 @@ export function byteSize(bytes) {
   return `${figure(bytes / 1000 ** power)} ${["B", "kB", "MB", "GB"][power]}`;
 }
 
+/** @type {Record<string, string>} Letters that Unicode does not take apart, and the other slash. */
+const PLAIN = { ß: "ss", ł: "l", ø: "o", đ: "d", ı: "i", æ: "ae", œ: "oe", ς: "σ", "\\": "/" };
+
 /**
- * Whether every word of a search is in the text.
+ * Text without its case, its accents or its Unicode form.
  * @param {string} text
- * @param {string} search
  */
-export function matches(text, search) {
-  const lower = text.toLowerCase();
-  return search
+const folded = (text) =>
+  text
+    .normalize("NFKD")
     .toLowerCase()
-    .split(/\s+/)
-    .every((word) => lower.includes(word));
+    .replace(/\p{M}/gu, "")
+    .replace(/[ßłøđıæœς\\]/g, (letter) => PLAIN[letter]);
+
+/**
+ * The entries that a search finds: those with just that name, then those with every word in one of their names.
+ * Among equals, an earlier name counts for more, and then the entries keep their order.
+ * @template Entry
+ * @param {Entry[]} entries
+ * @param {string} search
+ * @param {(entry: Entry) => string[]} namesOf
+ */
+export function found(entries, search, namesOf) {
+  if (!search) return entries;
+  const wanted = folded(search);
+  const words = wanted.split(/\s+/);
+  const ranked = entries.flatMap((entry) => {
+    const names = namesOf(entry).map(folded);
+    const first = names.findIndex((name) => words.every((word) => name.includes(word)));
+    return first < 0
+      ? []
+      : [{ entry, rank: names.includes(wanted) ? Number(names[0] !== wanted) - 2 : Math.min(first, 1) }];
+  });
+  return ranked.sort((a, b) => a.rank - b.rank).map(({ entry }) => entry);
 }

@@ -31,9 +31,9 @@ pub struct Cost {
 }
 
 impl Cost {
-    pub(super) const NAMES: [&str; 7] = ["wood", "stone", "iron", "pitch", "gold", "workers", "housing"];
+    pub(crate) const NAMES: [&str; 7] = ["wood", "stone", "iron", "pitch", "gold", "workers", "housing"];
 
-    pub(super) fn values(self) -> [u64; 7] {
+    pub(crate) fn values(self) -> [u64; 7] {
         [self.wood, self.stone, self.iron, self.pitch, self.gold, self.workers, self.housing]
     }
 

@@ -2,14 +2,23 @@
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { resolve } from "node:path";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 
 export const BINARY = resolve(process.env.WORLDKILN_BIN ?? "target/debug/worldkiln");
 
-/** Without a path it shows the built-in samples. */
+const scratch = mkdtempSync(join(tmpdir(), "worldkiln-drafts-"));
+process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
+
+/** Without a path it shows the built-in samples. Unsaved work goes to a folder of this process, not to the user's. */
 export async function startViewer(...path) {
-  const server = spawn(BINARY, ["view", ...path, "--port", "0", "--no-open"], { stdio: ["ignore", "pipe", "inherit"] });
+  const env = { ...process.env, WORLDKILN_DRAFTS: scratch };
+  const server = spawn(BINARY, ["view", ...path, "--port", "0", "--no-open"], {
+    env,
+    stdio: ["ignore", "pipe", "inherit"],
+  });
   const failed = once(server, "close").then(([code]) => Promise.reject(new Error(`the viewer ended with ${code}`)));
   const [address] = await Promise.race([once(createInterface(server.stdout), "line"), failed]);
   return { server, address: (file) => (file ? `${address}#${new URLSearchParams({ file })}` : address) };

@@ -4,7 +4,7 @@ import { get } from "../api.js";
 import { fill, h } from "../dom.js";
 import { findingRow } from "../shell/findings.js";
 import { showStatus } from "../shell/status.js";
-import { complain } from "../shell/toast.js";
+import { complain, toast } from "../shell/toast.js";
 import { count, hex } from "../words.js";
 import { HexView } from "./hex.js";
 import { FieldTree } from "./tree.js";
@@ -12,7 +12,16 @@ import { FieldTree } from "./tree.js";
 /** @import { Finding } from "../types.js" */
 
 /**
- * Builds the view of a file's bytes. `goTo` selects the field at an offset.
+ * An offset as the page prints it: in hexadecimal, or as the bottom line's `byte 1,234`. It is NaN for anything else.
+ * @param {string} text
+ */
+function offsetIn(text) {
+  const digits = /^(?:0x)?([\da-f]+)h?$/i.exec(text)?.[1];
+  return digits ? parseInt(digits, 16) : Number(/^(?:byte *)?(\d[\d,]*)$/i.exec(text)?.[1].replaceAll(",", ""));
+}
+
+/**
+ * Builds the view of a file's bytes. It opens on the offset that it is given, or else where the file is damaged.
  * @param {string} file
  */
 export async function openBytes(file) {
@@ -43,7 +52,13 @@ export async function openBytes(file) {
   await tree.reveal([]);
 
   const address = h("input", { type: "text", placeholder: "Go to 0x…", "aria-label": "Go to offset" });
-  address.addEventListener("change", () => Number.isInteger(Number(address.value)) && pick(Number(address.value)));
+  address.addEventListener("keydown", ({ key }) => {
+    if (key !== "Enter") return;
+    const offset = offsetIn(address.value.trim());
+    if (offset < size) pick(offset);
+    else
+      toast("warning", `Offsets here go from 0 to ${hex(size - 1)}, in hexadecimal`, "for decimal, type `byte 1234`");
+  });
   const gaps = unexplained
     ? h(
         "button",
@@ -54,13 +69,15 @@ export async function openBytes(file) {
     : h("span", { class: "faint" }, "Every byte is explained");
   const failure = stopped && findingRow(stopped, "offset" in stopped ? () => pick(stopped.offset) : undefined);
   return {
-    goTo: pick,
-    /** @param {HTMLElement} parent */
-    mount: (parent) =>
+    caret: () => (caret < 0 ? undefined : caret),
+    /** @type {(parent: HTMLElement, offset?: number) => void} */
+    mount: (parent, offset = stopped?.offset) => {
       fill(
         parent,
         h("section", {}, h("header", {}, h("h2", {}, "Fields")), failure, tree.element),
         h("section", {}, h("header", {}, h("h2", {}, count(size, "byte")), gaps, address), bytes.element),
-      ),
+      );
+      if (offset !== undefined) pick(offset);
+    },
   };
 }

@@ -1,25 +1,32 @@
 // The castle editor: joins its parts, and gives them their keys.
 
-import { get } from "../api.js";
+import { get, newestOnly } from "../api.js";
 import { arrow, chord, h } from "../dom.js";
 import { button, iconButton } from "../shell/controls.js";
 import { showHint, showStatus } from "../shell/status.js";
+import { complain, toast } from "../shell/toast.js";
 import { around, contains, square } from "../stage/boxes.js";
 import { capital } from "../words.js";
 import { costsPanel } from "./costs.js";
 import { palettePanel } from "./palette.js";
 import { CastlePicture } from "./picture.js";
-import { selectionOf, sizeOf } from "./plan.js";
+import { selectionOf } from "./plan.js";
+import { repairFile } from "./repair.js";
 import { saving } from "./saving.js";
 import { Session } from "./session.js";
+import { Site } from "./site.js";
 import { stepsPanel } from "./steps.js";
 import { timeline } from "./timeline.js";
-import { setMirror, stackChooser, toolOptions, toolRail, TOOLS } from "./toolbar.js";
+import { resizeBrush, setMirror, stackChooser, toolOptions, toolRail, TOOLS, TURNS } from "./toolbar.js";
 import { tileAt, Tools } from "./tools.js";
 
 /** @import { Finding, Host, View } from "../types.js" */
+/** @import { Plan } from "./plan.js" */
 /** @import { Tool } from "./tools.js" */
 /** @import { Tile } from "./types.js" */
+
+/** The findings wait this long after an edit, so as not to hold up its picture or the next edit. */
+const CHECK_DELAY_MS = 60;
 
 /** @type {(host: Host) => Promise<View>} */
 export async function openCastle(host) {
@@ -27,18 +34,33 @@ export async function openCastle(host) {
   const [catalogue, state] = await Promise.all([get("castle/catalogue"), get("castle", { file: file.path })]);
   const session = new Session(file.path, catalogue, state, host.closed);
   const tools = new Tools(stage, session);
-  const picture = new CastlePicture(stage, session, tools);
+  const site = new Site(host, session);
+  const picture = new CastlePicture(stage, session, tools, site);
   const player = timeline(session, host.closed);
-  const { save, saveAs, discard } = saving(host, session);
+  const { save, saveAs, discard, withShown } = saving(host, session);
   const undo = iconButton("undo", "Undo", () => session.undo(), "Ctrl+Z");
   const redo = iconButton("redo", "Redo", () => session.redo(), "Ctrl+Y");
   const discardButton = iconButton("trash", "Discard changes", discard);
 
-  session.on(["castle"], () => {
-    const { can_undo, can_redo, unsaved, findings } = session.state;
-    [undo.disabled, redo.disabled, discardButton.disabled] = [!can_undo, !can_redo, !unsaved];
-    host.setUnsaved(unsaved);
+  /** The plan whose step numbers the findings on show have. */
+  let checked = session.plan;
+  const check = newestOnly(async (/** @type {Plan} */ plan) => {
+    await new Promise((resolve) => setTimeout(resolve, CHECK_DELAY_MS));
+    const isCurrent = () => plan === session.plan && !host.closed.aborted;
+    const findings = isCurrent() && (await get("check", { file: file.path }));
+    if (!isCurrent()) return;
+    checked = plan;
     host.showFindings(findings);
+  });
+  let problem = "";
+  session.on(["castle"], () => {
+    const { can_undo, can_redo, unsaved, draft_problem } = session.state;
+    [undo.disabled, redo.disabled, discardButton.disabled] = [!can_undo, !can_redo, !unsaved];
+    host.changed(unsaved);
+    if (session.plan === checked) host.showFindings(session.state.findings);
+    else check(session.plan).catch(complain);
+    if (unsaved && draft_problem && problem !== (problem = draft_problem))
+      toast("warning", "Your edits will be lost if worldkiln stops before you save", draft_problem);
     stage.describe();
   });
   session.on(["castle", "step", "selection"], () => stage.redraw());
@@ -61,18 +83,26 @@ export async function openCastle(host) {
       tools.set({ tool: "select" });
       session.select(session.plan.within(square(0, 0, catalogue.side)));
     },
+    ...Object.fromEntries(TURNS.map(([turn, , keys]) => [keys.toLowerCase(), () => tools.turn(turn)])),
+    "[": () => resizeBrush(tools, -1),
+    "]": () => resizeBrush(tools, 1),
     "ctrl+c": () => tools.copy(),
-    "ctrl+v": () => tools.paste(),
-    "ctrl+z": () => session.undo(),
-    "ctrl+y": () => session.redo(),
-    "ctrl+shift+z": () => session.redo(),
-    "ctrl+s": save,
-    "ctrl+shift+s": saveAs,
+    "ctrl+x": () => (tools.copy(), tools.deleteSelection()),
+    "ctrl+v": () => tools.pasteClipboard(),
   };
 
   return {
     isLive: true,
     foldsAbout: true,
+    withShown,
+    repair: () => session.inTurn((revision) => repairFile({ file: file.path, revision }).then(() => session.refresh())),
+    commands: {
+      "ctrl+z": () => session.undo(),
+      "ctrl+y": () => session.redo(),
+      "ctrl+shift+z": () => session.redo(),
+      "ctrl+s": save,
+      "ctrl+shift+s": saveAs,
+    },
     scene: {
       bounds: square(0, 0, catalogue.side),
       closest: 64,
@@ -81,13 +111,13 @@ export async function openCastle(host) {
         const refusal = tools.preview?.refusal;
         showHint(refusal ? capital(refusal.message) : TOOLS[tools.tool].hint, Boolean(refusal));
       },
-      describe: (point) => describe(session, tileAt(point)),
+      describe: (point) => describe(session, site, tileAt(point)),
       hover: (point) => tools.hover(point && tileAt(point)),
       press: (point, event) => tools.press(point, event),
       click: (point) => tools.pickFromStack(tileAt(point)),
     },
     options: [toolOptions(session, tools)],
-    overlay: [toolRail(tools), stackChooser(session, tools)],
+    overlay: [toolRail(tools), h("div", { class: "corner" }, site.element, stackChooser(session, tools))],
     below: player.parts,
     actions: [
       undo,
@@ -99,11 +129,11 @@ export async function openCastle(host) {
     ],
     left: [palettePanel(catalogue, tools, stage.canvas)],
     right: [stepsPanel(session, tools, stage), costsPanel(session)],
-    locate: (finding) => locate(host, session, tools, finding),
+    locate: (finding) => locate(host, session, tools, checked, finding),
     pictureQuery: () => ({ step: session.step < session.state.steps.length ? session.step : undefined }),
     key: (event) => {
       if (!Object.hasOwn(keys, chord(event)))
-        return event.target === stage.canvas && steer(host, session, tools, event);
+        return event.target === stage.canvas && steer(host, session, tools, site, event);
       keys[chord(event)]();
       return true;
     },
@@ -116,14 +146,14 @@ export async function openCastle(host) {
 
 /**
  * The arrow keys and Enter, which do what the pointer does. Says whether it took the key.
- * @type {(host: Host, session: Session, tools: Tools, event: KeyboardEvent) => boolean}
+ * @type {(host: Host, session: Session, tools: Tools, site: Site, event: KeyboardEvent) => boolean}
  */
-function steer({ stage }, session, tools, event) {
+function steer({ stage }, session, tools, site, event) {
   const by = arrow(event)?.map((part) => part * (event.shiftKey ? 5 : 1));
   if (tools.tool === "hand" || event.altKey) return false;
   if (event.key === "Enter") tools.enter(event);
   else if (!by) return false;
-  else if (sizeOf(session.selection) && !tools.isMidGesture) tools.nudge(by);
+  else if (session.selection.size && !tools.isMidGesture) tools.nudge(by);
   else {
     const from = tools.cursor ?? tileAt(stage.centre);
     const tile = /** @type {Tile} */ (
@@ -131,36 +161,42 @@ function steer({ stage }, session, tools, event) {
     );
     tools.hover(tile);
     stage.keepInView(square(...tile));
-    showStatus(...describe(session, tile));
+    showStatus(...describe(session, site, tile));
   }
   return true;
 }
 
-/** @type {(session: Session, tile: Tile) => [string, string]} */
-function describe({ plan }, tile) {
+/** @type {(session: Session, site: Site, tile: Tile) => [string, string]} */
+function describe({ plan }, site, tile) {
   if (!plan.holds(tile)) return ["", ""];
   const piece = plan.pieceAt(tile);
   const name =
     piece && (contains(piece.box, { x: tile[0], y: tile[1] }) ? piece.item.name : `yard of the ${piece.item.name}`);
-  const markers = plan.markersAt(tile).map((index) => `${capital(plan.kindOf(plan.markers[index]).name)} marker`);
-  return [
-    `x ${tile[0]}  y ${tile[1]}`,
-    [...(name ? [`${capital(name)}, step ${piece.step}`] : []), ...markers].join(" · ") || "Free",
+  const markers = plan.markersAt(tile).map((marker) => `${capital(plan.kindOf(marker).name)} marker`);
+  const parts = [
+    name && `${capital(name)}, step ${plan.numberOf(piece.stepId)}`,
+    ...markers,
+    capital(site.describe(tile) ?? ""),
   ];
+  return [`x ${tile[0]}  y ${tile[1]}`, parts.filter(Boolean).join(" · ") || "Free"];
 }
 
-/** @type {(host: Host, session: Session, tools: Tools, finding: Finding) => (() => void) | undefined} */
-function locate({ stage }, session, tools, { x, y, step }) {
-  const hasTile = typeof x === "number" && typeof y === "number";
-  if (!hasTile && !session.state.steps[step - 1]) return undefined;
+/**
+ * `checked` is the plan that the finding was made on. Edits may have come since.
+ * @type {(host: Host, session: Session, tools: Tools, checked: Plan, finding: Finding) => (() => void) | undefined}
+ */
+function locate({ stage }, session, tools, checked, { x, y, step: number, marker }) {
+  const [hasTile, step] = [typeof x === "number" && typeof y === "number", checked.steps[number - 1]];
+  if (!hasTile && !step) return undefined;
   return () => {
-    const { plan } = session;
-    const pieces = plan.pieces.filter((piece) => piece.step === step && (!hasTile || contains(piece.box, { x, y })));
-    const selection =
-      pieces.length || !hasTile ? selectionOf(pieces) : (plan.stackAt([x, y])[0]?.selection ?? selectionOf([]));
-    const boxes = [...plan.boxesOf(selection), ...(hasTile ? [square(x, y)] : [])];
-    if (!pieces.length && !hasTile) session.goTo(step);
+    const pieces = checked.piecesIn(step).filter(({ box }) => !hasTile || contains(box, { x, y }));
+    const markers = hasTile ? checked.markersAt([x, y]).filter(({ kind }) => kind === marker) : [];
+    const onTile = hasTile ? checked.stackAt([x, y]).slice(-1) : [];
+    const selection = selectionOf(markers.length ? markers.slice(-1) : pieces.length ? pieces : onTile);
+    const boxes = [...session.plan.boxesOf(selection), ...(hasTile ? [square(x, y)] : [])];
+    if (!pieces.length && !hasTile) session.goTo(session.plan.numberOf(step.id));
     if (tools.tool !== "hand") tools.set({ tool: "select" });
+    tools.stackTile = hasTile ? [x, y] : undefined;
     session.select(selection);
     if (boxes.length) stage.reveal(around(boxes), 36);
   };

@@ -9,6 +9,7 @@ import { drawMarker, drawPieces } from "./shapes.js";
 /** @import { Box } from "../types.js" */
 /** @import { Piece, Plan } from "./plan.js" */
 /** @import { Session } from "./session.js" */
+/** @import { Site } from "./site.js" */
 /** @import { Tools } from "./tools.js" */
 /** @import { Preview } from "./types.js" */
 /** @typedef {CanvasRenderingContext2D} Pen */
@@ -21,16 +22,19 @@ export class CastlePicture {
   #stage;
   #session;
   #tools;
+  #site;
 
   /**
    * @param {Stage} stage
    * @param {Session} session
    * @param {Tools} tools
+   * @param {Site} site
    */
-  constructor(stage, session, tools) {
+  constructor(stage, session, tools, site) {
     this.#stage = stage;
     this.#session = session;
     this.#tools = tools;
+    this.#site = site;
   }
 
   /** @param {Pen} pen */
@@ -39,6 +43,7 @@ export class CastlePicture {
     const rest = [
       JSON.stringify(plan.markers),
       stage.theme,
+      this.#site.terrain,
       stage.centre,
       stage.scale,
       pen.canvas.width,
@@ -54,22 +59,19 @@ export class CastlePicture {
     this.#keptFrom = { plan, step, rest };
     pen.drawImage(this.#kept, 0, 0, this.#kept.width / stage.density, this.#kept.height / stage.density);
 
-    if (step < state.steps.length)
+    this.#site.drawBlocked(pen);
+    const { chosenSteps } = this.#session;
+    if (step < state.steps.length || chosenSteps.size > 1) {
       this.#outline(
         pen,
-        plan.pieces.filter((piece) => piece.step === step),
+        plan.pieces.filter(({ stepId }) => chosenSteps.has(stepId)),
         stage.theme.accent,
       );
-    if (tools.highlight)
-      this.#outline(
-        pen,
-        plan.pieces.filter((piece) => piece.step === tools.highlight),
-        stage.theme.select,
-      );
-    this.#outline(pen, plan.selected(selection), stage.theme.select);
-    for (const marker of selection.markers.map((index) => plan.markers[index])) {
-      drawMarker(pen, stage, marker.tile, [plan.kindOf(marker).label], true);
     }
+    this.#outline(pen, plan.piecesIn(plan.steps[plan.numberOf(tools.highlight) - 1]), stage.theme.select);
+    const { pieces, markers } = plan.selected(selection);
+    this.#outline(pen, pieces, stage.theme.select);
+    for (const marker of markers) drawMarker(pen, stage, marker.tile, [plan.kindOf(marker).label], true);
     this.#drawMirror(pen);
     if (tools.preview) this.#drawPreview(pen, tools.preview);
     for (const box of [tools.marquee, tools.cursor && square(...tools.cursor)]) {
@@ -101,19 +103,25 @@ export class CastlePicture {
     drawPieces(
       pen,
       stage,
-      pieces.filter((piece) => piece.step > step),
+      pieces.filter((piece) => plan.numberOf(piece.stepId) > step),
     );
     pen.globalAlpha = 1;
     drawPieces(
       pen,
       stage,
-      pieces.filter((piece) => piece.step <= step),
+      pieces.filter((piece) => plan.numberOf(piece.stepId) <= step),
       plan.markers,
     );
-    for (const [index, { tile }] of plan.markers.entries()) {
-      const stack = plan.markersAt(tile);
-      const labels = stack.map((each) => plan.kindOf(plan.markers[each]).label);
-      if (stack[0] === index) drawMarker(pen, stage, tile, labels);
+    // A marker is drawn larger than its tile when the view is far.
+    const reach = only && grown(only, 1 + 6 / stage.scale);
+    const markers = plan.markers.filter(({ tile }) => !reach || overlap(square(...tile), reach));
+    for (const stack of Map.groupBy(markers, ({ tile }) => `${tile}`).values()) {
+      drawMarker(
+        pen,
+        stage,
+        stack[0].tile,
+        stack.map((marker) => plan.kindOf(marker).label),
+      );
     }
     pen.restore();
   }
@@ -124,6 +132,7 @@ export class CastlePicture {
     const [left, top, width, height] = stage.toScreen(square(0, 0, side));
     fillAll(pen, stage.theme.ground, [[0, 0, stage.width + 1, stage.height + 1]]);
     fillAll(pen, stage.theme.field, [[left, top, width, height]]);
+    this.#site.drawTerrain(pen);
     Object.assign(pen, { font: `10px ${stage.theme.font}`, textAlign: "center", textBaseline: "middle" });
     for (let line = 0; line <= side; line++) {
       const [x, y] = stage.toScreen(square(line, line));
@@ -175,7 +184,7 @@ export class CastlePicture {
   /** @type {(pen: Pen, preview: Preview) => void} */
   #drawPreview(pen, { placed, refused, markers, marked }) {
     const [stage, { plan }] = [this.#stage, this.#session];
-    const [fitting, unfitting] = [plan.piecesOf(placed, 0), plan.piecesOf(refused, 0)];
+    const [fitting, unfitting] = [plan.piecesOf(placed), plan.piecesOf(refused)];
     pen.globalAlpha = 0.8;
     drawPieces(pen, stage, fitting);
     for (const marker of markers) drawMarker(pen, stage, marker.tile, [plan.kindOf(marker).label]);

@@ -1,35 +1,34 @@
 // One state of a castle, arranged for drawing and for finding what is under the pointer.
+//
+// The page knows steps, pieces and markers by their identities. An edit names them by their places, so those are looked
+// up in the plan of the revision that the edit is sent for.
 
 import { overlap, square } from "../stage/boxes.js";
 import { capital, grouped } from "../words.js";
 
 /** @import { Box } from "../types.js" */
-/** @import { Catalogue, Item, MarkerKind, Part, Selection, State, Step, Tile } from "./types.js" */
+/** @import { Addresses, Catalogue, Item, MarkerKind, Part, Selection, Stamp, State, Step, Tile } from "./types.js" */
 
-/** @typedef {{item: Item, step: number, at: Tile, box: Box, yards: Box[]}} Piece */
+/** @typedef {{id: number, item: Item, stepId: number, at: Tile, box: Box, yards: Box[]}} Piece */
 
 /** @type {Selection} */
-export const NOTHING = { items: [], markers: [] };
+export const NOTHING = new Set();
 
-/** @param {Selection} selection */
-export const sizeOf = ({ items, markers }) => items.length + markers.length;
-
-/** @type {(pieces: Piece[], markers?: number[]) => Selection} */
-export const selectionOf = (pieces, markers = []) => ({
-  items: pieces.map(({ step, at }) => [step, at]),
-  markers,
-});
+/** @type {(things: {id: number}[]) => Selection} */
+export const selectionOf = (things) => new Set(things.map(({ id }) => id));
 
 /** @type {(a: Tile, b: Tile) => boolean} */
 export const isSameTile = (a, b) => a[0] === b[0] && a[1] === b[1];
 
+/** @type {WeakMap<Step, Piece[]>} An edit leaves most steps as the same objects. */
+const piecesByStep = new WeakMap();
+
 export class Plan {
-  /** @type {(Piece | undefined)[]} What shows on each tile. */
-  #top = [];
-  /** @type {Map<string, Piece> | undefined} */
-  #byAddress;
+  /** @type {(Piece | undefined)[] | undefined} What shows on each tile. */
+  #top;
   #items;
   #markerKinds;
+  #numbers;
 
   /**
    * @param {Catalogue} catalogue
@@ -37,22 +36,48 @@ export class Plan {
    */
   constructor(catalogue, state) {
     this.side = catalogue.side;
-    this.markers = state.markers;
+    this.steps = state.steps;
+    this.markers = state.markers.map((marker, at) => ({ ...marker, id: state.marker_ids[at] }));
     this.#items = new Map([...catalogue.items, ...state.other_items].map((item) => [item.id, item]));
     this.#markerKinds = new Map([...catalogue.markers, ...state.other_markers].map((kind) => [kind.id, kind]));
-    this.pieces = state.steps.flatMap(({ parts }, index) => this.piecesOf(parts, index + 1));
-    this.#top = new Array(this.side ** 2);
-    for (const piece of this.pieces) piece.yards.forEach((yard) => this.#cover(yard, piece));
-    for (const piece of this.pieces) this.#cover(piece.box, piece);
+    this.#numbers = new Map(state.steps.map(({ id }, at) => [id, at + 1]));
+    /** @type {Piece[]} */
+    this.pieces = [];
+    for (const step of state.steps) for (const piece of this.piecesIn(step)) this.pieces.push(piece);
   }
 
-  /** @type {(parts: Part[], step: number) => Piece[]} */
+  /**
+   * A step's number, or 0 if it is gone.
+   * @param {number | undefined} stepId
+   */
+  numberOf(stepId) {
+    return this.#numbers.get(stepId ?? 0) ?? 0;
+  }
+
+  /**
+   * The numbers of those of these steps that are still there, in order.
+   * @param {Iterable<number>} stepIds
+   */
+  numbersOf(stepIds) {
+    return [...stepIds].flatMap((id) => this.numberOf(id) || []).sort((a, b) => a - b);
+  }
+
+  /** @param {Step | undefined} step */
+  piecesIn(step) {
+    if (!step) return [];
+    if (!piecesByStep.has(step)) piecesByStep.set(step, this.piecesOf(step.parts, step));
+    return /** @type {Piece[]} */ (piecesByStep.get(step));
+  }
+
+  /** @type {(parts: Part[], step?: Step) => Piece[]} */
   piecesOf(parts, step) {
+    let index = 0;
     return parts.flatMap((part) => {
       const item = this.item(part.item);
       return part.tiles.map((at) => {
         const yards = item.yards.map(([x, y, width, height]) => ({ x: at[0] + x, y: at[1] + y, width, height }));
-        return { item, step, at, box: square(at[0], at[1], item.side), yards };
+        const id = step?.piece_ids[index++] ?? 0;
+        return { id, item, stepId: step?.id ?? 0, at, box: square(at[0], at[1], item.side), yards };
       });
     });
   }
@@ -62,15 +87,19 @@ export class Plan {
    * @type {(step: number, other: Plan, otherStep: number) => Box[]}
    */
   differences(step, other, otherStep) {
-    /** @type {(a: Piece, b: Piece) => boolean} */
-    const looksAlike = (a, b) => a.item === b.item && isSameTile(a.at, b.at) && a.step > step === b.step > otherStep;
-    // An edit changes one stretch of the build order, so what lies before and after it pairs up.
-    const [ours, theirs] = [this.pieces, other.pieces];
-    const most = Math.min(ours.length, theirs.length);
-    let [head, tail] = [0, 0];
-    while (head < most && looksAlike(ours[head], theirs[head])) head++;
-    while (head + tail < most && looksAlike(ours[ours.length - 1 - tail], theirs[theirs.length - 1 - tail])) tail++;
-    const changed = [ours, theirs].flatMap((pieces) => pieces.slice(head, pieces.length - tail));
+    /** @type {(ours: Plan, ourStep: number, theirs: Plan, theirStep: number) => Piece[]} */
+    const onlyIn = (ours, ourStep, theirs, theirStep) =>
+      ours.steps.flatMap((each, at) => {
+        const number = theirs.numberOf(each.id);
+        const [pieces, twins] = [ours.piecesIn(each), theirs.piecesIn(theirs.steps[number - 1])];
+        if (at >= ourStep !== number > theirStep) return pieces;
+        if (pieces === twins) return [];
+        const byId = new Map(twins.map((twin) => [twin.id, twin]));
+        /** @type {(piece: Piece, twin?: Piece) => boolean} */
+        const looksAlike = ({ item, at }, twin) => twin?.item === item && isSameTile(twin.at, at);
+        return pieces.filter((piece) => !looksAlike(piece, byId.get(piece.id)));
+      });
+    const changed = [...onlyIn(this, step, other, otherStep), ...onlyIn(other, otherStep, this, step)];
     return changed.flatMap(({ box, yards }) => [box, ...yards]);
   }
 
@@ -79,9 +108,12 @@ export class Plan {
     return /** @type {Item} */ (this.#items.get(id));
   }
 
-  /** @param {{kind: number}} marker */
+  /**
+   * @param {{kind: number}} marker
+   * @returns {MarkerKind}
+   */
   kindOf({ kind }) {
-    return /** @type {MarkerKind} */ (this.#markerKinds.get(kind));
+    return this.#markerKinds.get(kind) ?? { id: kind, name: "unknown", other_names: [], label: "?", only_in: null };
   }
 
   /** @param {Step} step */
@@ -99,78 +131,96 @@ export class Plan {
 
   /** @param {Tile} tile */
   pieceAt(tile) {
-    return this.holds(tile) ? this.#top[tile[1] * this.side + tile[0]] : undefined;
+    return this.holds(tile) ? (this.#top ??= this.#findTop())[tile[1] * this.side + tile[0]] : undefined;
   }
 
   /** @param {Tile} tile */
   markersAt(tile) {
-    return [...this.markers.keys()].filter((index) => isSameTile(this.markers[index].tile, tile));
+    return this.markers.filter((marker) => isSameTile(marker.tile, tile));
   }
 
   /**
-   * Each thing on a tile as a selection of its own, from the top down.
+   * Each thing on a tile, from the top down.
    * @param {Tile} tile
    */
   stackAt(tile) {
     const piece = this.pieceAt(tile);
     const markers = this.markersAt(tile).reverse();
     return [
-      ...markers.map((index) => ({
-        name: capital(this.kindOf(this.markers[index]).name),
-        selection: selectionOf([], [index]),
-      })),
-      ...(piece ? [{ name: capital(piece.item.name), selection: selectionOf([piece]) }] : []),
+      ...markers.map((marker) => ({ name: capital(this.kindOf(marker).name), id: marker.id })),
+      ...(piece ? [{ name: capital(piece.item.name), id: piece.id }] : []),
     ];
   }
 
   /** @param {Box} box */
   within(box) {
-    const markers = [...this.markers.keys()].filter((index) => overlap(square(...this.markers[index].tile), box));
-    return selectionOf(
-      this.pieces.filter((piece) => overlap(piece.box, box)),
-      markers,
-    );
+    const markers = this.markers.filter(({ tile }) => overlap(square(...tile), box));
+    return selectionOf([...this.pieces.filter((piece) => overlap(piece.box, box)), ...markers]);
   }
 
   /** @param {Selection} selection */
-  selected({ items }) {
-    if (!items.length) return [];
-    const byAddress = (this.#byAddress ??= new Map(this.pieces.map((piece) => [`${[piece.step, piece.at]}`, piece])));
-    return items.flatMap((address) => byAddress.get(`${address}`) ?? []);
+  selected(selection) {
+    /** @param {{id: number}} thing */
+    const has = ({ id }) => selection.has(id);
+    return selection.size
+      ? { pieces: this.pieces.filter(has), markers: this.markers.filter(has) }
+      : { pieces: [], markers: [] };
   }
 
   /** @param {Selection} selection */
   boxesOf(selection) {
-    const markers = selection.markers.flatMap((index) => this.markers[index] ?? []);
-    return [...this.selected(selection).map(({ box }) => box), ...markers.map(({ tile }) => square(...tile))];
+    const { pieces, markers } = this.selected(selection);
+    return [...pieces.map(({ box }) => box), ...markers.map(({ tile }) => square(...tile))];
   }
 
-  /** @type {(box: Box, piece: Piece) => void} */
-  #cover({ x, y, width, height }, piece) {
-    for (let row = Math.max(0, y); row < Math.min(this.side, y + height); row++) {
-      this.#top.fill(piece, row * this.side + Math.max(0, x), row * this.side + Math.min(this.side, x + width));
-    }
+  /** @type {(selection: Selection) => Addresses} */
+  addressesOf(selection) {
+    const { pieces, markers } = this.selected(selection);
+    return {
+      items: pieces.map(({ stepId, at }) => [this.numberOf(stepId), at]),
+      markers: markers.map((marker) => this.markers.indexOf(marker)),
+    };
   }
-}
 
-/** @type {(whole: Selection, part: Selection) => boolean} */
-export function includes(whole, part) {
-  const addresses = new Set(whole.items.map(String));
-  return (
-    part.items.every((address) => addresses.has(`${address}`)) &&
-    part.markers.every((index) => whole.markers.includes(index))
-  );
+  /** @type {(addresses: Addresses) => Selection} */
+  selectionAt({ items, markers }) {
+    const wanted = new Set(items.map(String));
+    const pieces = this.pieces.filter(({ stepId, at }) => wanted.has(`${[this.numberOf(stepId), at]}`));
+    return selectionOf([...pieces, ...markers.map((index) => this.markers[index])]);
+  }
+
+  /** @type {(selection: Selection) => Stamp} */
+  stampOf(selection) {
+    const { pieces, markers } = this.selected(selection);
+    const steps = [...Map.groupBy(pieces, ({ stepId }) => stepId).values()];
+    return {
+      steps: steps.map((step) => step.map(({ item, at }) => ({ item: item.id, tile: at }))),
+      markers: markers.map(({ kind, tile }) => ({ kind, tile })),
+    };
+  }
+
+  #findTop() {
+    const { side } = this;
+    /** @type {(Piece | undefined)[]} */
+    const top = new Array(side ** 2);
+    /** @type {(box: Box, piece: Piece) => void} */
+    const cover = ({ x, y, width, height }, piece) => {
+      for (let row = Math.max(0, y); row < Math.min(side, y + height); row++) {
+        for (let column = Math.max(0, x); column < Math.min(side, x + width); column++)
+          top[row * side + column] = piece;
+      }
+    };
+    for (const piece of this.pieces) for (const yard of piece.yards) cover(yard, piece);
+    for (const piece of this.pieces) if (piece.item.takes_ground) cover(piece.box, piece);
+    return top;
+  }
 }
 
 /**
  * Adds `part`, or takes it away if it is all there.
- * @type {(whole: Selection, part: Selection) => Selection}
+ * @type {(whole: ReadonlySet<number>, part: ReadonlySet<number>) => ReadonlySet<number>}
  */
 export function toggled(whole, part) {
-  const addresses = new Set(part.items.map(String));
-  const items = whole.items.filter((address) => !addresses.has(`${address}`));
-  const markers = whole.markers.filter((index) => !part.markers.includes(index));
-  return includes(whole, part)
-    ? { items, markers }
-    : { items: [...items, ...part.items], markers: [...markers, ...part.markers] };
+  const isAllThere = [...part].every((id) => whole.has(id));
+  return new Set(isAllThere ? [...whole].filter((id) => !part.has(id)) : [...whole, ...part]);
 }

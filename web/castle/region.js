@@ -16,6 +16,7 @@ const present = new Uint8Array(SIDE * SIDE);
  * @param {Tile[]} tiles
  */
 export function regionOf(stage, tiles) {
+  if (!tiles.length) return { area: [], edges: [] };
   const near = tiles.filter((tile) => Math.min(...tile) > -MARGIN && Math.max(...tile) < SIDE - MARGIN - 1);
   const indexes = near.map((tile) => (tile[1] + MARGIN) * SIDE + tile[0] + MARGIN);
   for (const index of indexes) present[index] = 1;

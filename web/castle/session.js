@@ -1,19 +1,41 @@
-// The castle being edited. The server holds it and its history; this holds the last answer, and the user's place in it.
+// The castle being edited. The workbench holds it and its history; this holds the last answer, and the user's place in it.
 
-import { get, post, problemOf } from "../api.js";
+import { get, poll, post, problemOf } from "../api.js";
 import { complain, toast } from "../shell/toast.js";
-import { NOTHING, Plan } from "./plan.js";
+import { NOTHING, Plan, selectionOf } from "./plan.js";
 
 /** @import { Catalogue, Edit, Preview, Selection, State } from "./types.js" */
 
 /** @typedef {"castle" | "step" | "selection"} Change */
 
+/**
+ * A place in the build order. Moving the timeline starts a new one, and an edit carries on the one that it was made at,
+ * so an edit that is still waiting lands where the user aimed it.
+ * @typedef {{step: number}} Cursor
+ */
+
+const FOLLOW_MS = 800;
+
+/**
+ * Identities hold for one run of the workbench, which the address's token stands for.
+ * @param {string} file
+ */
+const stepKey = (file) => `step ${location.search} ${file}`;
+
 export class Session {
   selection = NOTHING;
+  /** @type {ReadonlySet<number>} The steps that were chosen together, if there are several. */
+  #chosenSteps = NOTHING;
+  /** @type {Cursor} */
+  #cursor;
+  /** @type {Cursor[]} One for each piece of work in the queue. */
+  #waiting = [];
   /** @type {[Change[], () => void][]} */
   #listeners = [];
-  /** @type {Promise<void>} Requests go one at a time, in the order in which they were made. */
+  /** @type {Promise<unknown>} Requests go one at a time, in the order in which they were made. */
   #queue = Promise.resolve();
+  /** How often the castle turned out to have been changed elsewhere. */
+  #surprises = 0;
 
   /**
    * @param {string} file
@@ -26,9 +48,27 @@ export class Session {
     this.catalogue = catalogue;
     this.state = state;
     this.plan = new Plan(catalogue, state);
-    /** The last step that is shown as built. New work goes after it. */
-    this.step = state.steps.length;
-    closed.addEventListener("abort", () => (this.#listeners = []));
+    this.#cursor = { step: this.plan.numberOf(Number(sessionStorage.getItem(stepKey(file)))) || state.steps.length };
+    addEventListener("pagehide", () => this.rememberStepFor(file), { signal: closed });
+    closed.addEventListener("abort", () => (this.rememberStepFor(file), (this.#listeners = [])));
+    poll(() => this.#follow(closed), FOLLOW_MS, closed);
+  }
+
+  /** The last step that is shown as built. New work goes after it. */
+  get step() {
+    return this.#cursor.step;
+  }
+
+  /** @returns {number | undefined} */
+  get stepId() {
+    return this.plan.steps[this.step - 1]?.id;
+  }
+
+  /** The steps that the list acts on: those that were chosen together, or else the current one. */
+  get chosenSteps() {
+    return this.#chosenSteps.size > 1
+      ? this.#chosenSteps
+      : selectionOf(this.plan.steps.slice(this.step - 1, this.step));
   }
 
   /** @type {(changes: Change[], listener: () => void) => void} */
@@ -41,10 +81,18 @@ export class Session {
     for (const [wanted, listener] of this.#listeners) if (wanted.some((change) => changes.includes(change))) listener();
   }
 
-  /** @param {number} step */
-  goTo(step) {
-    this.step = this.#existing(step);
+  /** @type {(step: number, chosenSteps?: ReadonlySet<number>) => void} */
+  goTo(step, chosenSteps = NOTHING) {
+    [this.#cursor, this.#chosenSteps] = [{ step: this.#existing(step) }, chosenSteps];
     this.announce("step");
+  }
+
+  /**
+   * Has this tab open that file at the current step.
+   * @param {string} file
+   */
+  rememberStepFor(file) {
+    sessionStorage.setItem(stepKey(file), this.step < this.plan.steps.length ? `${this.stepId}` : "");
   }
 
   /** @param {Selection} selection */
@@ -54,19 +102,23 @@ export class Session {
   }
 
   /**
-   * The edit is made when its turn comes, so that it can depend on the one before.
-   * @param {() => Edit} edit
+   * The edit is spelled out when its turn comes, from the plan and the cursor's step as they are by then.
+   * It gives nothing if what it was aimed at is gone.
+   * @param {(plan: Plan, after: number) => Edit | false | undefined} spell
    */
-  edit(edit) {
-    return this.#change("castle/edit", edit);
+  edit(spell) {
+    return this.inTurn(async (_, cursor) => {
+      const edit = spell(this.plan, cursor.step);
+      if (edit) await this.#change("castle/edit", cursor, edit);
+    });
   }
 
   undo() {
-    return this.#change("castle/undo");
+    return this.inTurn((_, cursor) => this.#change("castle/undo", cursor));
   }
 
   redo() {
-    return this.#change("castle/redo");
+    return this.inTurn((_, cursor) => this.#change("castle/redo", cursor));
   }
 
   /** @type {(edit: Edit) => Promise<Preview | undefined>} */
@@ -75,50 +127,73 @@ export class Session {
     return post("castle/preview", { file: this.file }, edit).catch(() => undefined);
   }
 
-  /** Waits for the edits under way. */
-  settled() {
-    return this.#queue;
+  /**
+   * Does something after the edits under way, and before any later one. It is dropped if another tab's work shows up first.
+   * @param {(revision: number, cursor: Cursor) => unknown} work
+   */
+  inTurn(work) {
+    const [cursor, surprises] = [this.#cursor, this.#surprises];
+    this.#waiting.push(cursor);
+    return (this.#queue = this.#queue.then(async () => {
+      try {
+        if (surprises === this.#surprises) await work(this.state.revision, cursor);
+        else toast("warning", "The castle has changed in another tab", "nothing was done, so look and try again");
+      } catch (error) {
+        const { code, message, fix } = problemOf(error);
+        if (code === "refused" || code === "stale") toast("warning", message, fix);
+        else complain(error);
+        if (code === "stale") await this.#catchUp().catch(complain);
+      }
+      this.#waiting.shift();
+    }));
   }
 
+  /** Fetches the whole castle. Call it in a turn. */
   async refresh() {
     this.#take(await get("castle", { file: this.file }));
   }
 
-  /** @type {(route: string, body?: () => unknown) => Promise<void>} */
-  #change(route, body) {
-    const change = async () => {
-      try {
-        this.#take(await post(route, { file: this.file, revision: this.state.revision }, body?.()));
-      } catch (error) {
-        const { code, message, fix } = problemOf(error);
-        if (code === "refused") toast("warning", message, fix);
-        else complain(error);
-        if (code === "stale") await this.refresh().catch(complain);
-      }
-    };
-    return (this.#queue = this.#queue.then(change));
+  async #catchUp() {
+    const before = JSON.stringify([this.state.steps, this.state.markers, this.state.pause_length]);
+    await this.refresh();
+    const isChanged = before !== JSON.stringify([this.state.steps, this.state.markers, this.state.pause_length]);
+    this.#surprises += Number(isChanged);
+    if (isChanged) this.select(NOTHING);
+    return isChanged;
   }
 
-  /** @param {State} state */
-  #take(state) {
-    const step = state.applied?.step ?? this.#stepIn(state);
-    this.state = state;
-    this.plan = new Plan(this.catalogue, state);
-    this.step = this.#existing(step);
-    this.selection = state.applied?.selection ?? NOTHING;
+  /** @param {AbortSignal} closed */
+  async #follow(closed) {
+    if (this.#waiting.length) return;
+    const known = this.state.revision;
+    const { revision } = await get("castle/revision", { file: this.file });
+    if (revision === known || known !== this.state.revision || this.#waiting.length || closed.aborted) return;
+    await this.inTurn(async () => (await this.#catchUp()) && toast("note", "The castle has changed in another tab"));
+  }
+
+  /** @type {(request: string, cursor: Cursor, edit?: Edit) => Promise<void>} */
+  async #change(request, cursor, edit) {
+    const seen = { file: this.file, revision: this.state.revision, cursor: cursor.step, brief: true };
+    this.#take(await post(request, seen, edit), cursor, edit?.op === "copy" || edit?.op === "paste");
+  }
+
+  /** @type {(reply: State, cursor?: Cursor, selectsResult?: boolean) => void} */
+  #take(reply, cursor, selectsResult = false) {
+    const [{ steps: old }, [start, end]] = [this.state, reply.unchanged];
+    this.state = { ...reply, steps: [...old.slice(0, start), ...reply.steps, ...old.slice(old.length - end)] };
+    const plan = (this.plan = new Plan(this.catalogue, this.state));
+    for (const each of new Set([this.#cursor, ...this.#waiting])) {
+      // A cursor stays at the end, or with its step, or else with the nearest before it that is left.
+      const kept = () => old.slice(0, each.step).findLast(({ id }) => plan.numberOf(id));
+      const step = each.step >= old.length ? Infinity : plan.numberOf(kept()?.id);
+      each.step = this.#existing((each === cursor && reply.cursor) || step);
+    }
+    const { pieces, markers } = plan.selected(this.selection);
+    this.selection =
+      selectsResult && reply.applied ? plan.selectionAt(reply.applied.selection) : selectionOf([...pieces, ...markers]);
+    this.#chosenSteps = new Set([...this.#chosenSteps].filter((id) => plan.numberOf(id)));
+    if (!this.#chosenSteps.has(this.stepId ?? 0)) this.#chosenSteps = NOTHING;
     this.announce("castle", "step", "selection");
-  }
-
-  /**
-   * The number that the current step has once steps have come or gone before it.
-   * @param {State} state
-   */
-  #stepIn({ steps }) {
-    const added = steps.length - this.state.steps.length;
-    if (!added) return this.step;
-    const before = this.state.steps.slice(0, this.step + (added > 0 ? 1 : 0));
-    const changed = before.findIndex((step, at) => JSON.stringify(step) !== JSON.stringify(steps[at]));
-    return changed < 0 && this.step < this.state.steps.length ? this.step : Math.max(changed, this.step + added);
   }
 
   /** @param {number} step */

@@ -25,11 +25,13 @@ export function inkOn(colour) {
 }
 
 /**
- * What is written on an item of one tile: a stair's height, or a cross.
+ * What is written on an item's likeness: a stair's height, the way through a gate, or a cross on a single tile.
  * @param {Item} item
  */
-export const signOf = ({ kind, name, side, is_painted }) =>
-  kind === "stairs" ? name.slice(-1) : side === 1 && !is_painted ? "×" : "";
+export function signOf({ kind, name, side, is_painted, passage }) {
+  if (passage) return passage === "up-down" ? "↕" : "↔";
+  return kind === "stairs" ? name.slice(-1) : side === 1 && !is_painted ? "×" : "";
+}
 
 /** @type {(pen: Pen, stage: Stage, pieces: Piece[], markers?: Marker[]) => void} */
 export function drawPieces(pen, stage, pieces, markers = []) {
@@ -39,6 +41,7 @@ export function drawPieces(pen, stage, pieces, markers = []) {
   const buildings = [];
   for (const piece of pieces) {
     const [x, y] = piece.at;
+    if (!piece.item.takes_ground) continue;
     if (piece.item.side > 1) buildings.push(piece);
     else if (x > view.x - 2 && y > view.y - 2 && x < view.x + view.width + 1 && y < view.y + view.height + 1) {
       if (!singles.get(piece.item)?.push(piece.at)) singles.set(piece.item, [piece.at]);
@@ -91,10 +94,32 @@ function drawSingles(pen, stage, item, tiles) {
 }
 
 /**
+ * An arrowhead at each of a gate's two doors.
+ * @type {(pen: Pen, middle: number[], reach: number, passage: string, ink: string) => void}
+ */
+function drawPassage(pen, [x, y], reach, passage, ink) {
+  const size = Math.min(9, reach * 0.3);
+  pen.beginPath();
+  for (const way of [-1, 1]) {
+    const corners = [
+      [0, reach - 1],
+      [-size, reach - 1 - size],
+      [size, reach - 1 - size],
+    ];
+    for (const [at, [aside, along]] of corners.entries()) {
+      const [right, down] = passage === "up-down" ? [aside, way * along] : [way * along, aside];
+      pen[at ? "lineTo" : "moveTo"](x + right, y + down);
+    }
+  }
+  pen.fillStyle = `${ink}b0`;
+  pen.fill();
+}
+
+/**
  * Where markers cover its middle, its name goes to the top if there is room.
  * @type {(pen: Pen, stage: Stage, box: Box, item: Item, isCovered: boolean) => void}
  */
-function drawBuilding(pen, stage, box, { colour, name, label }, isCovered) {
+function drawBuilding(pen, stage, box, { colour, name, label, passage }, isCovered) {
   const [x, y, width, height] = stage.toScreen(box);
   if (x > stage.width || y > stage.height || x + width < 0 || y + height < 0) return;
   const ink = inkOn(colour);
@@ -107,6 +132,7 @@ function drawBuilding(pen, stage, box, { colour, name, label }, isCovered) {
   });
   pen.fill();
   pen.stroke();
+  if (passage) drawPassage(pen, [x + width / 2, y + height / 2], width / 2, passage, ink);
   const size = Math.round(Math.min(14, Math.max(9, width / 6)));
   Object.assign(pen, {
     fillStyle: ink,

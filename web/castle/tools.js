@@ -1,18 +1,22 @@
-// Turns gestures into edits. Whether an edit fits is the server's to say: every preview is its answer.
+// Turns gestures into edits. Whether an edit fits is the workbench's to say: every preview is its answer.
 
 import { newestOnly } from "../api.js";
 import { toast } from "../shell/toast.js";
 import { around, square } from "../stage/boxes.js";
 import { count } from "../words.js";
-import { includes, isSameTile, NOTHING, sizeOf, toggled } from "./plan.js";
+import { isSameTile, NOTHING, selectionOf, toggled } from "./plan.js";
+import { readClipboard, writeClipboard } from "./stamps.js";
+import { strokeEdit } from "./strokes.js";
 
 /** @import { Box, Point } from "../types.js" */
 /** @import { Drag, Stage } from "../stage/stage.js" */
+/** @import { Plan } from "./plan.js" */
 /** @import { Session } from "./session.js" */
-/** @import { Edit, Item, MarkerKind, Preview, Selection, Tile } from "./types.js" */
+/** @import { Edit, Item, MarkerKind, Preview, Stamp, Tile, Turn } from "./types.js" */
 
-/** @typedef {"hand" | "select" | "brush" | "line" | "rectangle" | "erase" | "pick"} Tool */
+/** @typedef {"hand" | "select" | "brush" | "line" | "rectangle" | "circle" | "flood" | "erase" | "pick"} Tool */
 /** @typedef {{move: (tile: Tile) => void, end: (tile: Tile) => void}} Gesture */
+/** @typedef {(plan: Plan, after: number) => Edit} Spelling An edit, for whichever plan and step it meets. */
 
 /** @type {(point: Point) => Tile} */
 export const tileAt = ({ x, y }) => [Math.floor(x), Math.floor(y)];
@@ -25,6 +29,10 @@ export class Tools {
   mirror = { left_right: false, top_bottom: false, centre: "keep" };
   fills = false;
   joins = false;
+  over = "alike";
+  size = 1;
+  /** How many markers go along a line or an outline. */
+  markerCount = 5;
   /** @type {Preview | undefined} */
   preview;
   /** @type {Box | undefined} */
@@ -33,13 +41,12 @@ export class Tools {
   cursor;
   /** @type {Tile | undefined} Where the selection was last clicked. */
   stackTile;
-  /** @type {number | undefined} A step to outline. */
+  /** @type {number | undefined} The identity of a step to outline. */
   highlight;
   /** @type {Gesture | undefined} */
   #gesture;
-  /** @type {{selection: Selection, revision: number} | undefined} */
-  #copied;
-  #isPasting = false;
+  /** @type {{stamp: Stamp, turns: Turn[]} | undefined} What the next click places. */
+  #pasting;
   /** The revision and the edit that were last asked about. */
   #question = "";
   /** @type {(() => void)[]} */
@@ -67,10 +74,10 @@ export class Tools {
     this.#listeners.push(listener);
   }
 
-  /** @param {Partial<Pick<Tools, "tool" | "chosen" | "mirror" | "fills" | "joins">>} settings */
+  /** @param {Partial<Pick<Tools, "tool" | "chosen" | "mirror" | "fills" | "joins" | "over" | "size" | "markerCount">>} settings */
   set(settings) {
     Object.assign(this, settings);
-    this.#isPasting = false;
+    this.#pasting = undefined;
     if (!["hand", "select"].includes(this.tool)) this.#session.select(NOTHING);
     this.#listeners.forEach((listener) => listener());
     this.cancel();
@@ -83,7 +90,11 @@ export class Tools {
   }
 
   get isDrawing() {
-    return ["brush", "line", "rectangle"].includes(this.tool);
+    return ["brush", "line", "rectangle", "circle", "flood"].includes(this.tool);
+  }
+
+  get isPasting() {
+    return this.#pasting !== undefined;
   }
 
   get usesMirror() {
@@ -101,7 +112,7 @@ export class Tools {
 
   /** @type {(point: Point, event: PointerEvent) => Drag | undefined} */
   press(point, event) {
-    if (this.tool === "hand" && !this.#isPasting) return undefined;
+    if (this.tool === "hand" && !this.isPasting) return undefined;
     this.#gesture = this.#begin(tileAt(point), event);
     // The stage reports each move as a hover too, which carries the gesture on.
     return { move() {}, end: (at) => this.#finish(tileAt(at)), cancel: () => this.cancel() };
@@ -115,11 +126,11 @@ export class Tools {
     if (!this.cursor) return;
     if (this.#gesture) return this.#finish(this.cursor);
     this.#gesture = this.#begin(this.cursor, event);
-    if (this.#isPasting || !["line", "rectangle", "select"].includes(this.tool)) this.#finish(this.cursor);
+    if (this.isPasting || !["line", "rectangle", "circle", "select"].includes(this.tool)) this.#finish(this.cursor);
   }
 
   get isMidGesture() {
-    return this.#gesture !== undefined || this.#isPasting;
+    return this.#gesture !== undefined || this.isPasting;
   }
 
   /** Drops the gesture under way. */
@@ -131,7 +142,7 @@ export class Tools {
   /** Steps back from whatever is going on. It never touches the castle. */
   escape() {
     if (this.#stage.cancelDrag() || this.isMidGesture) this.set({});
-    else if (sizeOf(this.#session.selection)) this.#session.select(NOTHING);
+    else if (this.#session.selection.size) this.#session.select(NOTHING);
     else this.set({ tool: "hand" });
   }
 
@@ -142,9 +153,10 @@ export class Tools {
   pickFromStack(tile) {
     const { plan, selection } = this.#session;
     const stack = plan.stackAt(tile);
-    const current = sizeOf(selection) === 1 ? stack.findIndex((each) => includes(selection, each.selection)) : -1;
+    const current = selection.size === 1 ? stack.findIndex(({ id }) => selection.has(id)) : -1;
+    const next = (current + 1) % stack.length;
     this.stackTile = tile;
-    this.#session.select(stack[(current + 1) % stack.length]?.selection ?? NOTHING);
+    this.#session.select(selectionOf(stack.slice(next, next + 1)));
   }
 
   /**
@@ -153,42 +165,73 @@ export class Tools {
    */
   takeFrom(tile) {
     const { plan, catalogue } = this.#session;
-    const kind = plan.markers[plan.markersAt(tile).at(-1) ?? -1]?.kind;
+    const kind = plan.markersAt(tile).at(-1)?.kind;
     const chosen = catalogue.markers.find(({ id }) => id === kind) ?? plan.pieceAt(tile)?.item;
     if (chosen) this.choose(chosen);
   }
 
   /** @param {number[]} by */
   nudge(by) {
-    this.#session.edit(() => ({ op: "move", selection: this.#session.selection, by }));
+    this.#session.edit(this.#onSelection({ op: "move", by }));
   }
 
   deleteSelection() {
-    if (sizeOf(this.#session.selection))
-      this.#session.edit(() => ({ op: "delete", selection: this.#session.selection }));
+    if (this.#session.selection.size) this.#session.edit(this.#onSelection({ op: "delete" }));
+  }
+
+  /**
+   * Turns what is about to be pasted, or else the selection.
+   * @param {Turn} turn
+   */
+  turn(turn) {
+    if (this.#pasting) {
+      this.#pasting.turns.push(turn);
+      this.#show(this.#hoverEdit());
+    } else if (this.#session.selection.size) this.#session.edit(this.#onSelection({ op: "turn", turn }));
   }
 
   copy() {
-    const { selection, state } = this.#session;
-    if (!sizeOf(selection)) return;
-    this.#copied = { selection, revision: state.revision };
-    toast("note", `Copied ${count(sizeOf(selection), "piece")}`, "Ctrl+V, then a click, places them");
+    const session = this.#session;
+    const { selection } = session;
+    if (!selection.size) return;
+    session.inTurn(() => {
+      writeClipboard(session.plan.stampOf(selection));
+      toast("note", `Copied ${count(selection.size, "piece")}`, "Ctrl+V, then a click, places them in any castle");
+    });
   }
 
-  /** The next click places a copy: of what was copied, or of the selection once the castle has changed. */
-  paste() {
-    const session = this.#session;
-    if (this.#copied && this.#copied.revision === session.state.revision) session.select(this.#copied.selection);
-    if (!sizeOf(session.selection)) return toast("note", "Select something to copy first");
+  pasteClipboard() {
+    this.#session.inTurn(() => {
+      const stamp = readClipboard();
+      if (stamp) this.paste(stamp);
+      else toast("note", "Select something and copy it first");
+    });
+  }
+
+  /**
+   * The next click places this.
+   * @param {Stamp} stamp
+   */
+  paste(stamp) {
     this.set({ tool: "select" });
-    this.#isPasting = true;
+    this.#pasting = { stamp, turns: [] };
+    this.#listeners.forEach((listener) => listener());
     this.#stage.canvas.focus();
     this.#show(this.#hoverEdit());
   }
 
+  /**
+   * An edit of what is selected now, wherever that is when its turn comes.
+   * @type {(edit: Edit) => Spelling}
+   */
+  #onSelection(edit) {
+    const { selection } = this.#session;
+    return (plan, after) => ({ ...edit, selection: plan.addressesOf(selection), ...(edit.op === "copy" && { after }) });
+  }
+
   /** @type {(start: Tile, modifiers: PointerEvent | KeyboardEvent) => Gesture} */
   #begin(start, modifiers) {
-    if (this.#isPasting) return this.#editing(start, (tile) => this.#pasteEdit(tile));
+    if (this.#pasting) return this.#editing(start, (tile) => this.#pasteEdit(tile));
     if (this.tool === "pick") return { move() {}, end: (tile) => this.takeFrom(tile) };
     if (this.tool === "hand") return { move() {}, end: (tile) => this.pickFromStack(tile) };
     if (this.tool === "select") return this.#selecting(start, modifiers);
@@ -200,32 +243,28 @@ export class Tools {
     });
   }
 
-  /** @type {(start: Tile, editAt: (tile: Tile) => Edit) => Gesture} */
+  /** @type {(start: Tile, editAt: (tile: Tile) => Spelling) => Gesture} */
   #editing(start, editAt) {
     this.#show(editAt(start));
-    return {
-      move: (tile) => this.#show(editAt(tile)),
-      end: (tile) => {
-        const edit = editAt(tile);
-        // An earlier edit may still be under way, and move the step that this one goes after.
-        this.#session
-          .edit(() => ("after" in edit ? { ...edit, after: this.#session.step } : edit))
-          .then(() => this.#gesture || this.cancel());
-      },
-    };
+    return { move: (tile) => this.#show(editAt(tile)), end: (tile) => this.#make(editAt(tile)) };
+  }
+
+  /** @param {Spelling} edit */
+  #make(edit) {
+    this.#session.edit(edit).then(() => this.#gesture || this.cancel());
   }
 
   /** @type {(start: Tile, modifiers: PointerEvent | KeyboardEvent) => Gesture} */
   #selecting(start, { shiftKey, altKey, ctrlKey, metaKey }) {
     const session = this.#session;
-    const stack = session.plan.stackAt(start).map((each) => each.selection);
-    const isHeld = stack.some((each) => includes(session.selection, each));
+    const stack = session.plan.stackAt(start);
+    const isHeld = stack.some(({ id }) => session.selection.has(id));
     if (shiftKey || !stack.length) {
       return {
         move: (tile) => (this.marquee = around([square(...start), square(...tile)])),
         end: (tile) => {
           const found = isSameTile(tile, start)
-            ? (stack[0] ?? NOTHING)
+            ? selectionOf(stack.slice(0, 1))
             : session.plan.within(around([square(...start), square(...tile)]));
           session.select(shiftKey ? toggled(session.selection, found) : found);
         },
@@ -234,16 +273,11 @@ export class Tools {
     if (!isHeld) this.pickFromStack(start);
     const op = altKey || ctrlKey || metaKey ? "copy" : "move";
     /** @param {Tile} tile */
-    const edit = (tile) => ({
-      op,
-      selection: session.selection,
-      by: [tile[0] - start[0], tile[1] - start[1]],
-      ...(op === "copy" && { after: session.step }),
-    });
+    const edit = (tile) => this.#onSelection({ op, by: [tile[0] - start[0], tile[1] - start[1]] });
     return {
       move: (tile) => this.#show(isSameTile(tile, start) ? undefined : edit(tile)),
       end: (tile) => {
-        if (!isSameTile(tile, start)) session.edit(() => edit(tile)).then(() => this.#gesture || this.cancel());
+        if (!isSameTile(tile, start)) this.#make(edit(tile));
         else if (isHeld) this.pickFromStack(start);
       },
     };
@@ -254,51 +288,34 @@ export class Tools {
     const gesture = this.#gesture;
     [this.#gesture, this.marquee] = [undefined, undefined];
     gesture?.end(tile);
-    this.#isPasting = false;
+    if (this.#pasting) {
+      this.#pasting = undefined;
+      this.#listeners.forEach((listener) => listener());
+    }
     this.#stage.redraw();
   }
 
   #hoverEdit() {
     if (!this.cursor) return undefined;
-    if (this.#isPasting) return this.#pasteEdit(this.cursor);
+    if (this.isPasting) return this.#pasteEdit(this.cursor);
     return this.usesMirror ? this.#strokeEdit([this.cursor]) : undefined;
   }
 
-  /** @param {Tile} tile */
-  #pasteEdit([x, y]) {
-    const { plan, selection, step } = this.#session;
-    const box = around([...plan.boxesOf(selection), ...(sizeOf(selection) ? [] : [square(x, y)])]);
-    return { op: "copy", selection, by: [x - box.x - (box.width >> 1), y - box.y - (box.height >> 1)], after: step };
+  /** @type {(centre: Tile) => Spelling} */
+  #pasteEdit(centre) {
+    const edit = { op: "paste", ...this.#pasting?.stamp, turns: [...(this.#pasting?.turns ?? [])], centre };
+    return (_, after) => ({ ...edit, after });
   }
 
-  /** @type {(path: Tile[]) => Edit} */
+  /** @type {(path: Tile[]) => Spelling} */
   #strokeEdit(path) {
-    const { chosen, mirror, tool } = this;
-    const { plan, step } = this.#session;
-    if (tool === "erase") {
-      return { op: plan.markersAt(path[0]).length ? "erase-markers" : "erase", shape: { path: [...path] }, mirror };
-    }
-    if (!("side" in chosen)) return { op: "place-marker", kind: chosen.id, tile: path[path.length - 1], mirror };
-    // A building hangs from the pointer by its middle.
-    const corners = path.map(([x, y]) => [x - (chosen.side >> 1), y - (chosen.side >> 1)]);
-    const ends = [corners[0], corners[corners.length - 1]];
-    const shapes = {
-      brush: { path: chosen.side > 1 ? ends.slice(1) : corners },
-      line: { path: ends },
-      rectangle: { [this.fills ? "area" : "frame"]: ends },
-    };
-    return {
-      op: "place",
-      item: chosen.id,
-      shape: shapes[/** @type {keyof typeof shapes} */ (tool)],
-      mirror,
-      after: step,
-      join: this.joins,
-    };
+    const edit = strokeEdit(this, path, this.#session.plan.markersAt(path[0]).length > 0);
+    return (_, after) => (edit.op === "draw" ? { ...edit, after } : edit);
   }
 
-  /** @param {Edit | undefined} edit */
-  #show(edit) {
+  /** @param {Spelling | undefined} spell */
+  #show(spell) {
+    const edit = spell?.(this.#session.plan, this.#session.step);
     const question = edit ? JSON.stringify([this.#session.state.revision, edit]) : "";
     if (question === this.#question) return this.#stage.redraw();
     this.#question = question;

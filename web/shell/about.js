@@ -1,7 +1,7 @@
 // What the file is, as `worldkiln info` says it.
 
 import { get, problemOf } from "../api.js";
-import { fill, h } from "../dom.js";
+import { fill, h, prose } from "../dom.js";
 import { capital } from "../words.js";
 import { empty, facts, panel, waiting } from "./controls.js";
 
@@ -18,7 +18,7 @@ export function aboutPanel(file, folded) {
       /** @type {{title: string, facts: [string, string][]}} */
       const summary = await get("summary", { file });
       const pairs = facts(summary.facts.map(([key, text]) => [capital(key.replaceAll("_", " ")), text]));
-      fill(body, h("p", { class: "lead sentence" }, summary.title), pairs);
+      fill(body, prose(summary.title, "lead"), pairs);
     } catch (error) {
       fill(body, empty(problemOf(error).message));
     }

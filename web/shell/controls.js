@@ -10,7 +10,7 @@ import { icon } from "./icons.js";
 export const button = (label, onclick, kind = "") =>
   h("button", { type: "button", class: `button ${kind}`, onclick }, label);
 
-/** @type {(name: IconName, label: string, onclick: () => unknown, keys?: string) => HTMLButtonElement} */
+/** @type {(name: IconName, label: string, onclick: (event: MouseEvent) => unknown, keys?: string) => HTMLButtonElement} */
 export const iconButton = (name, label, onclick, keys) =>
   h(
     "button",
@@ -35,6 +35,16 @@ export const waiting = (text) => empty(h("span", { class: "spinner" }), text);
 export function checkbox(label, checked, change) {
   const box = h("input", { type: "checkbox", checked, onchange: () => change(box.checked) });
   return h("label", { class: "labelled" }, box, label);
+}
+
+/**
+ * A field for a whole number, which reports only those that it allows.
+ * @type {(range: [least: number, most: number], first: number, change: (value: number) => void) => HTMLInputElement}
+ */
+export function numberField([min, max], first, change) {
+  const oninput = () => field.checkValidity() && change(field.valueAsNumber);
+  const field = h("input", { type: "number", class: "short", min, max, value: first, required: true, oninput });
+  return field;
 }
 
 /**
@@ -71,13 +81,19 @@ export function panel(title, { kind, extras = [], folded = false }, ...children)
   return Object.assign(section, { unfold: () => toggle(false) });
 }
 
+/** @param {string} label */
+export function searchField(label) {
+  const input = h("input", { type: "search", placeholder: label, "aria-label": label, spellcheck: "false" });
+  return { input, element: h("div", { class: "search" }, icon("search"), input) };
+}
+
 /**
  * A search field over a list of buttons. The list is one stop for Tab: arrows walk it, and Enter takes the first match.
  * @param {string} label
  * @param {(search: string) => Child[]} rows
  */
 export function searchList(label, rows) {
-  const input = h("input", { type: "search", placeholder: label, "aria-label": label, spellcheck: "false" });
+  const { input, element } = searchField(label);
   const list = h("div", { class: "scrolls", tabindex: -1 });
   const buttons = () => [...list.querySelectorAll("button")];
   const refresh = () => {
@@ -99,7 +115,7 @@ export function searchList(label, rows) {
   input.addEventListener("input", refresh);
   input.addEventListener("keydown", walk);
   list.addEventListener("keydown", walk);
-  return { parts: [h("div", { class: "search" }, icon("search"), input), list], input, list, refresh };
+  return { parts: [element, list], input, list, refresh };
 }
 
 /** @param {[string, string][]} pairs */

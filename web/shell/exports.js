@@ -1,12 +1,12 @@
 // The Export menu, and handing files to the browser.
 
-import { get, getBlob, Refusal } from "../api.js";
+import { get, getBlob, getParts, Refusal } from "../api.js";
 import { fill, h, prose } from "../dom.js";
-import { nameOf, withoutExtension } from "../words.js";
+import { count, nameOf, withoutExtension } from "../words.js";
 import { ask } from "./dialog.js";
 import { findingRow } from "./findings.js";
 import { icon } from "./icons.js";
-import { complain, toast } from "./toast.js";
+import { clearToasts, complain, toast } from "./toast.js";
 
 /** @import { Finding, Opened, View } from "../types.js" */
 
@@ -18,6 +18,8 @@ export const FORMAT_NAMES = {
   worlddir: "Mini-map",
   worldmap: "Mini-map tile",
   stbsp: "Streaming data",
+  map: "Map or saved game",
+  bsp: "Level",
   json: "Editable document",
   csv: "Table",
   obj: "Model with materials",
@@ -47,47 +49,57 @@ export async function askingBeforeLoss(attempt) {
   }
 }
 
-/** @type {(done: string, findings: Finding[]) => void} */
+/**
+ * Says that something was written, with all that there is to say about it.
+ * @type {(done: string, findings: Finding[]) => void}
+ */
 export function reportWritten(done, findings) {
-  if (findings.length)
-    ask(
-      done,
-      findings.map((finding) => findingRow(finding)),
-      ["Close"],
-    );
-  else toast("good", done);
+  const faults = findings.filter(({ severity }) => severity !== "note").length;
+  const rows = findings.map((finding) => findingRow(finding));
+  clearToasts();
+  if (faults) ask(`${done}, with ${count(faults, "problem")}`, rows, ["Close"]);
+  else toast("good", done, findings.map(({ message }) => message).join("; "));
 }
 
 /**
- * Downloads a file in another format, with whatever belongs beside it. Says whether the user went through with it.
- * @type {(file: string, format: string, rename?: string) => Promise<boolean | undefined>}
+ * Downloads a file in another format, with whatever belongs beside it. Says whether the user let it lose something,
+ * or nothing if they did not go through with it.
+ * @type {(source: {file: string, revision?: number}, format: string, rename?: string) => Promise<{isLossy: boolean} | undefined>}
  */
-export function exportAs(file, format, rename) {
+export function exportAs(source, format, rename) {
   return askingBeforeLoss(async (allow_loss) => {
     /** @type {{names: string[], findings: Finding[]}} */
-    const { names, findings } = await get("convert", { file, format, allow_loss });
+    const { names, findings } = await get("convert", { ...source, format, allow_loss });
     if (rename) names[0] = rename;
     for (const [part, name] of names.entries())
-      download(name, await getBlob("export", { file, format, allow_loss, part }));
+      download(name, await getBlob("export", { ...source, format, allow_loss, part }));
     reportWritten(`Exported ${names.join(" and ")}`, findings);
-    return true;
+    return { isLossy: allow_loss };
   });
 }
 
 /** @type {(file: Opened, view: View) => HTMLElement[]} */
-export function exportMenu({ path, targets }, view) {
-  /** @param {string} extension */
-  const exportPicture = async (extension) => {
-    const name = `${withoutExtension(nameOf(path))}.${extension}`;
-    download(name, await getBlob("picture", { file: path, svg: extension === "svg", ...view.pictureQuery?.() }));
-    toast("good", `Exported ${name}`);
-  };
-  /** @type {(label: string, extension: string, run: () => Promise<unknown>) => HTMLElement} */
+export function exportMenu({ path: file, targets }, view) {
+  /** @type {(extension: string, bare?: boolean) => HTMLElement} */
+  const pictureEntry = (extension, bare = false) =>
+    entry(
+      bare ? "Plain, with no heading or marks" : extension === "svg" ? "Drawing" : "Picture",
+      extension,
+      async (revision) => {
+        const name = `${withoutExtension(nameOf(file))}.${extension}`;
+        const query = { file, revision, bare, svg: extension === "svg", ...view.pictureQuery?.() };
+        const [{ findings }, [picture]] = await getParts("render", query);
+        download(name, new Blob([picture]));
+        reportWritten(`Exported ${name}`, findings);
+      },
+    );
+  /** @type {(label: string, extension: string, run: (revision?: number) => Promise<unknown>) => HTMLElement} */
   const entry = (label, extension, run) => {
     const onclick = () => {
       menu.hidePopover();
       toast("note", "Exporting…");
-      run().catch(complain);
+      if (view.withShown) view.withShown(run);
+      else run().catch(complain);
     };
     return h("button", { onclick }, label, h("code", { class: "faint" }, `.${extension}`));
   };
@@ -99,9 +111,12 @@ export function exportMenu({ path, targets }, view) {
   const opener = h("button", { class: "button", popovertarget: "exports", onclick: place }, icon("download"), "Export");
   fill(
     menu,
-    entry("Picture", "png", () => exportPicture("png")),
-    entry("Drawing", "svg", () => exportPicture("svg")),
-    ...targets.map(({ format, extension }) => entry(FORMAT_NAMES[format], extension, () => exportAs(path, format))),
+    pictureEntry("png"),
+    pictureEntry("png", true),
+    pictureEntry("svg"),
+    ...targets.map(({ format, extension }) =>
+      entry(FORMAT_NAMES[format], extension, (revision) => exportAs({ file, revision }, format)),
+    ),
   );
   return [opener, menu];
 }

@@ -2,7 +2,7 @@
 
 import { get } from "../api.js";
 import { h } from "../dom.js";
-import { byteSize, folderOf, grouped, matches, nameOf } from "../words.js";
+import { byteSize, folderOf, found, grouped, nameOf, withoutExtension } from "../words.js";
 import { empty, panel, searchList, waiting } from "./controls.js";
 import { icon } from "./icons.js";
 
@@ -19,9 +19,12 @@ const ICONS = {
   worlddir: "map",
   worldmap: "map",
   stbsp: "heat",
+  map: "map",
+  bsp: "texture",
 };
 
-export class FileList {
+/** It fires `change` when files have come or gone. */
+export class FileList extends EventTarget {
   /** @type {Listing | undefined} */
   listing;
   #current = "";
@@ -36,6 +39,7 @@ export class FileList {
    * @param {HTMLElement[]} buttons
    */
   constructor(open, buttons) {
+    super();
     this.#open = open;
     this.panel = panel("Files", { kind: "fills", extras: buttons }, ...this.#search.parts);
     this.#search.refresh();
@@ -43,8 +47,11 @@ export class FileList {
 
   async refresh() {
     const listing = /** @type {Listing} */ (await get("files"));
+    const isNew = JSON.stringify(listing) !== JSON.stringify(this.listing);
     this.listing = listing;
+    if (!isNew) return listing;
     this.#search.refresh();
+    this.dispatchEvent(new Event("change"));
     return listing;
   }
 
@@ -76,8 +83,12 @@ export class FileList {
   #rows(search) {
     if (!this.listing) return [waiting("Looking for files…")];
     if (!this.listing.files.length) return [empty("No files yet.")];
-    const found = this.listing.files.filter((file) => matches(file.path, search));
-    const all = [...Map.groupBy(found, (file) => folderOf(file.path))].flatMap(([folder, files]) => {
+    const matching = found(this.listing.files, search, ({ path }) => [
+      nameOf(path),
+      withoutExtension(nameOf(path)),
+      path,
+    ]);
+    const all = [...Map.groupBy(matching, (file) => folderOf(file.path))].flatMap(([folder, files]) => {
       // A zone's hundreds of tiles would bury the files that people look for.
       const isClutter =
         files.length > 8 && files.every(({ format, path }) => format === "worldmap" && path !== this.#current);

@@ -2,12 +2,12 @@
 
 import { fill, h, prose } from "../dom.js";
 import { count, grouped } from "../words.js";
-import { empty, panel, waiting } from "./controls.js";
+import { button, empty, panel, waiting } from "./controls.js";
 import { icon } from "./icons.js";
 
 /** @import { Finding } from "../types.js" */
 
-const MOST_SHOWN = 200;
+const ROWS_AT_A_TIME = 200;
 const SEVERITIES = /** @type {const} */ (["error", "warning", "note"]);
 
 /**
@@ -19,18 +19,37 @@ export function findingRow({ severity, message, fix, code }, onclick) {
   return h(onclick ? "button" : "div", { class: "finding", title: severity, onclick }, icon(severity, severity), text);
 }
 
-/** @param {(finding: Finding) => (() => void) | undefined} locate */
-export function findingsPanel(locate) {
+/**
+ * Whether `castle repair` mends a finding or an error.
+ * @param {{code: string, remedy?: string}} problem
+ */
+export const isRepairable = ({ remedy }) => remedy === "repair";
+
+/**
+ * @param {(finding: Finding) => (() => void) | undefined} locate
+ * @param {() => unknown} repair
+ */
+export function findingsPanel(locate, repair) {
   const tally = h("span");
   const list = h("div", { class: "scrolls" });
   /** @type {Finding[] | undefined} Nothing while the check is under way. */
   let checked;
   /** @type {Finding[]} */
   let notes = [];
+  let [shown, allClear] = [ROWS_AT_A_TIME, ""];
+
+  /** @param {Finding} finding */
+  const row = (finding) => {
+    const text = findingRow(finding, locate(finding));
+    if (!isRepairable(finding)) return text;
+    const mend = button("Repair", repair, "small");
+    mend.title = "Mends all that can be mended, and lists the changes. Nothing is written until you save";
+    return h("div", { class: "mendable" }, text, mend);
+  };
 
   const draw = () => {
-    const codes = new Set(checked?.map(({ code }) => code));
-    const findings = [...(checked ?? []), ...notes.filter(({ code }) => !codes.has(code))];
+    const said = new Set(checked?.map(({ message }) => message));
+    const findings = [...(checked ?? []), ...notes.filter(({ message }) => !said.has(message))];
     const groups = SEVERITIES.map((severity) => findings.filter((finding) => finding.severity === severity));
     const tallies = SEVERITIES.map((severity, at) => {
       const { length } = groups[at];
@@ -42,21 +61,18 @@ export function findingsPanel(locate) {
     fill(tally, ...tallies);
     fill(
       list,
-      checked ? !findings.length && empty(icon("check", "good"), "Nothing to report.") : waiting("Checking…"),
-      ...groups
-        .flat()
-        .slice(0, MOST_SHOWN)
-        .map((finding) => findingRow(finding, locate(finding))),
-      findings.length > MOST_SHOWN &&
-        empty(`${grouped(findings.length - MOST_SHOWN)} more: worldkiln check lists them all.`),
+      checked ? !findings.length && empty(icon("check", "good"), allClear) : waiting("Checking…"),
+      ...groups.flat().slice(0, shown).map(row),
+      findings.length > shown &&
+        button(`${grouped(findings.length - shown)} more…`, () => ((shown += ROWS_AT_A_TIME), draw())),
     );
   };
   const element = panel("Findings", { extras: [tally] }, list);
   element.classList.add("findings");
   return {
     element,
-    /** @param {Finding[]} [findings] */
-    show: (findings) => ((checked = findings), draw()),
+    /** @type {(findings?: Finding[], ifNone?: string) => void} */
+    show: (findings, ifNone = "Nothing to report.") => (([checked, allClear] = [findings, ifNone]), draw()),
     /** @param {Finding[]} findings */
     showNotes: (findings) => ((notes = findings), draw()),
   };

@@ -1,7 +1,7 @@
 // What stands in the middle when there is no picture: loading, nothing open, or a failure.
 
-import { byId, fill, h, prose } from "../dom.js";
-import { hex } from "../words.js";
+import { byId, fill, h, prose, sentenceClass } from "../dom.js";
+import { grouped, hex } from "../words.js";
 import { icon } from "./icons.js";
 
 /** @import { Child } from "../dom.js" */
@@ -35,12 +35,14 @@ export function showEmpty(title, text, actions) {
 }
 
 /** @type {(problem: Problem, actions: HTMLElement[]) => void} */
-export function showProblem({ message, details = [], fix, field, offset }, actions) {
-  const place = [field, offset === undefined ? "" : `offset 0x${hex(offset)}`].filter(Boolean).join(", ");
+export function showProblem({ message, details = [], fix, field, offset, line }, actions) {
+  const place = [field, line && `line ${grouped(line)}`, offset !== undefined && `offset 0x${hex(offset)}`]
+    .filter(Boolean)
+    .join(", ");
   show(
     { role: "alert" },
     icon("error", "error"),
-    h("h2", {}, message),
+    h("h2", { class: sentenceClass(message) }, message),
     ...details.map((line) => prose(line)),
     place && h("code", { class: "faint" }, place),
     fix && prose(fix, "faint"),

@@ -16,6 +16,8 @@ export function toast(kind, message, advice) {
   setTimeout(() => element.remove(), 2000 + 45 * (message + (advice ?? "")).length);
 }
 
+export const clearToasts = () => fill(byId("toasts"));
+
 /** @param {unknown} error */
 export function complain(error) {
   const { message, details = [], fix } = problemOf(error);

@@ -1,19 +1,22 @@
 // The open file: its view, its bytes, and the panels around them.
 
-import { get, problemOf } from "../api.js";
+import { get, newestOnly, problemOf } from "../api.js";
 import { openBytes } from "../bytes/bytes.js";
 import { openCastle } from "../castle/editor.js";
 import { byId, fill, h } from "../dom.js";
+import { repairFile } from "../castle/repair.js";
 import { openMinimap } from "../views/minimap.js";
+import { openPicture } from "../views/picture.js";
 import { openStbsp } from "../views/stbsp.js";
 import { openVtex } from "../views/vtex.js";
 import { nameOf } from "../words.js";
 import { aboutPanel } from "./about.js";
 import { button, segments } from "./controls.js";
 import { exportMenu, FORMAT_NAMES } from "./exports.js";
-import { findingsPanel } from "./findings.js";
+import { findingsPanel, isRepairable } from "./findings.js";
 import { hideNotice, showProblem, showWaiting } from "./notice.js";
 import { showHint, showStatus } from "./status.js";
+import { complain } from "./toast.js";
 
 /** @import { Host, Opened, Problem, View } from "../types.js" */
 /** @import { Stage } from "../stage/stage.js" */
@@ -35,6 +38,8 @@ export class Workspace {
   showsBytes = false;
   /** @type {Problem | undefined} Why there is no view. */
   #problem;
+  /** @type {Awaited<ReturnType<typeof openBytes>> | undefined} */
+  #bytes;
   #closer = new AbortController();
   #modes = segments(
     "View",
@@ -92,17 +97,20 @@ export class Workspace {
     this.#layOut(bytes);
     if (!bytes) return this.#showPicture();
     showWaiting("Reading the fields…");
+    await this.#loadBytes(offset);
+  }
+
+  #loadBytes = newestOnly(async (/** @type {number | undefined} */ offset) => {
     const isWanted = () => this.showsBytes && !this.#closer.signal.aborted;
     try {
-      const view = await openBytes(this.path);
+      this.#bytes = await openBytes(this.path);
       if (!isWanted()) return;
       hideNotice();
-      view.mount(byId("bytes"));
-      if (offset !== undefined) view.goTo(offset);
+      this.#bytes.mount(byId("bytes"), offset);
     } catch (error) {
       if (isWanted()) showProblem(problemOf(error), []);
     }
-  }
+  });
 
   /** @param {boolean} bytes */
   #layOut(bytes) {
@@ -118,23 +126,25 @@ export class Workspace {
     if (!problem) return hideNotice();
     const hasBytes = ["truncated", "malformed", "unsupported"].includes(problem.code);
     const again = button("Try again", () => this.#reopen(this.path));
-    showProblem(
-      problem,
-      hasBytes
-        ? [button("Show what is readable", () => this.setMode(true, problem.offset), "primary"), again]
-        : [again],
+    const readable = button("Show what is readable", () => this.setMode(true, problem.offset), "primary");
+    const repair = button("Repair", () =>
+      repairFile({ file: this.path }).then(() => this.#reopen(this.path), complain),
     );
+    showProblem(problem, [...(hasBytes ? [readable] : []), ...(isRepairable(problem) ? [repair] : []), again]);
   }
 
   /** @param {Opened} file */
   async #openView(file) {
     const closed = this.#closer.signal;
     const unsaved = h("span", { class: "chip unsaved" });
-    const findings = findingsPanel((finding) => {
-      const inPicture = this.view?.locate(finding);
-      return inPicture ?? ("offset" in finding ? () => void this.setMode(true, finding.offset) : undefined);
-    });
-    const view = await VIEWS[file.format]({
+    const findings = findingsPanel(
+      (finding) => {
+        const inPicture = this.view?.locate(finding);
+        return inPicture ?? ("offset" in finding ? () => void this.setMode(true, finding.offset) : undefined);
+      },
+      () => this.view?.repair?.(),
+    );
+    const view = await (VIEWS[file.format] ?? openPicture)({
       file,
       closed,
       stage: this.#stage,
@@ -144,7 +154,11 @@ export class Workspace {
         about.refresh();
       },
       showNotes: findings.showNotes,
-      setUnsaved: (isUnsaved) => {
+      onFiles: (listener) => this.#files.addEventListener("change", listener, { signal: closed }),
+      filesOf: (format) =>
+        this.#files.listing?.files.flatMap((each) => (each.format === format ? [each.path] : [])) ?? [],
+      changed: (isUnsaved) => {
+        if (this.showsBytes && this.#bytes) this.#loadBytes(this.#bytes.caret());
         unsaved.textContent = isUnsaved ? "Unsaved" : "";
         this.#files.setUnsaved(file.path, isUnsaved);
       },
@@ -165,20 +179,28 @@ export class Workspace {
     if (view.isLive) return;
     findings.show();
 
+    let checking = new AbortController();
+    closed.addEventListener("abort", () => checking.abort());
     /** @param {boolean} thorough */
     const check = (thorough) => {
       findings.show();
-      get("check", { file: file.path, thorough }).then(findings.show, (error) =>
-        findings.show([{ ...problemOf(error), severity: "error" }]),
+      const ifNone =
+        view.thoroughCheck && !thorough ? "The index is sound. The tiles are not verified yet." : undefined;
+      checking.abort();
+      const { signal } = (checking = new AbortController());
+      get("check", { file: file.path, thorough }, signal).then(
+        (list) => findings.show(list, ifNone),
+        (error) => signal.aborted || findings.show([{ ...problemOf(error), severity: "error" }]),
       );
     };
-    Promise.resolve(view.drawn).then(() => (about.refresh(), check(false)));
+    let isVerified = false;
+    Promise.resolve(view.drawn).then(() => closed.aborted || (about.refresh(), isVerified || check(false)));
     if (!view.thoroughCheck) return;
     /** @type {HTMLElement} */
     const offer = h(
       "div",
       { class: "offer" },
-      button(view.thoroughCheck, () => (offer.remove(), check(true))),
+      button(view.thoroughCheck, () => (offer.remove(), check((isVerified = true)))),
     );
     findings.element.append(offer);
   }

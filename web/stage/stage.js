@@ -1,6 +1,6 @@
 // The canvas: a camera that pans and zooms over whichever scene it is given.
 
-import { arrow } from "../dom.js";
+import { arrow, isTyping } from "../dom.js";
 import { showStatus } from "../shell/status.js";
 import { readTheme } from "../shell/theme.js";
 
@@ -44,6 +44,8 @@ export class Stage {
   #frame = 0;
   #isFitted = true;
   #spaceHeld = false;
+  /** Whether the pointer is over the canvas, and Tab has not been used since it moved there. */
+  #isPointedAt = false;
 
   /** @param {HTMLCanvasElement} canvas */
   constructor(canvas) {
@@ -54,9 +56,9 @@ export class Stage {
     canvas.addEventListener("pointermove", (event) => this.#move(event));
     canvas.addEventListener("pointerup", (event) => this.#takeDrag()?.end(offsetOf(event)));
     canvas.addEventListener("pointercancel", () => this.cancelDrag());
-    canvas.addEventListener("pointerleave", () => this.#point(undefined));
+    canvas.addEventListener("pointerleave", () => ((this.#isPointedAt = false), this.#point(undefined)));
     canvas.addEventListener("contextmenu", (event) => event.preventDefault());
-    addEventListener("keydown", (event) => (this.#spaceHeld ||= event.key === " "));
+    addEventListener("keydown", (event) => this.#holdSpace(event), true);
     addEventListener("keyup", (event) => (this.#spaceHeld &&= event.key !== " "));
     addEventListener("blur", () => (this.#spaceHeld = false));
   }
@@ -97,6 +99,7 @@ export class Stage {
     if (!this.#scene) return;
     this.#look(centreOf(this.#scene.bounds), this.#scaleToFit(this.#scene.bounds));
     this.#isFitted = true;
+    this.#repoint();
   }
 
   /**
@@ -108,6 +111,7 @@ export class Stage {
     const size = { ...box, width: Math.max(box.width * 1.15, around), height: Math.max(box.height * 1.15, around) };
     this.#pulse = { box, start: performance.now() };
     this.#look(centreOf(box), this.#scaleToFit(size));
+    this.#repoint();
   }
 
   /**
@@ -130,6 +134,7 @@ export class Stage {
     const shrink = this.scale / this.#allowed(this.scale * factor);
     const centre = { x: fixed.x + (this.centre.x - fixed.x) * shrink, y: fixed.y + (this.centre.y - fixed.y) * shrink };
     this.#look(centre, this.scale * factor);
+    this.#repoint();
   }
 
   /** @param {Point} point */
@@ -283,8 +288,28 @@ export class Stage {
 
   /** @param {PointerEvent} event */
   #move(event) {
+    this.#isPointedAt = true;
+    if (this.#spaceHeld) this.canvas.focus();
     this.#drag?.move(offsetOf(event));
     this.#point(offsetOf(event));
+  }
+
+  /**
+   * Space pans. The canvas takes the focus, or the last button that was clicked would take the key too.
+   * @param {KeyboardEvent} event
+   */
+  #holdSpace(event) {
+    if (event.key === "Tab") this.#isPointedAt = false;
+    if (event.key !== " " || isTyping(event)) return;
+    this.#spaceHeld = true;
+    if (!this.#isPointedAt) return;
+    event.preventDefault();
+    this.canvas.focus();
+  }
+
+  /** The picture has moved under a pointer that has not. */
+  #repoint() {
+    if (this.#pointer) this.#point(this.#pointer);
   }
 
   /** @param {Point | undefined} at */

@@ -1,6 +1,6 @@
 // The key that floats over a picture.
 
-import { h } from "../dom.js";
+import { fill, h, sentenceClass } from "../dom.js";
 import { swatch } from "../shell/controls.js";
 
 export const legendBox = () => h("div", { class: "floating legend" });
@@ -11,17 +11,22 @@ export const legendKey = (mark, label) => h("div", { class: "key" }, mark, h("sp
 export const missingMark = () => h("span", { class: "swatch hatched" });
 
 /**
- * A heat map's legend, as the library words it.
- * @param {{title: string, rows: [colour: string, label: string][], is_gradient: boolean}} legend
+ * The rows of a heat map's legend, as the library words them. The highest value is at the top.
+ * @param {{rows: [colour: string, label: string][], is_gradient: boolean}} legend
  */
-export function heatLegend({ title, rows, is_gradient }) {
-  const heading = h("b", { class: "sentence" }, title);
-  if (!is_gradient || rows.length < 2)
-    return [heading, ...rows.map(([colour, label]) => legendKey(swatch(colour), label))];
-  const rising = rows.toReversed();
-  const ramp = h("div", {
-    class: "ramp",
-    style: { background: `linear-gradient(90deg, ${rising.map(([colour]) => colour)})` },
-  });
-  return [heading, ramp, h("div", { class: "ends" }, ...rising.map(([, label]) => h("span", {}, label)))];
+export function heatRows({ rows, is_gradient }) {
+  if (!is_gradient || rows.length < 2) return rows.map(([colour, label]) => legendKey(swatch(colour), label));
+  const ramp = h("div", { class: "ramp", style: { background: `linear-gradient(${rows.map(([colour]) => colour)})` } });
+  return [h("div", { class: "scale" }, ramp, h("div", {}, ...rows.map(([, label]) => h("div", {}, label))))];
+}
+
+/** A legend that a click on its title folds away. */
+export function foldingLegend() {
+  const [heading, body] = [h("summary"), h("div", { class: "rows" })];
+  /** @type {(title: string, ...rows: import("../dom.js").Child[]) => void} */
+  const show = (title, ...rows) => {
+    fill(heading, h("b", { class: sentenceClass(title) }, title));
+    fill(body, ...rows);
+  };
+  return Object.assign(h("details", { class: "floating legend", open: true }, heading, body), { show });
 }

@@ -8,7 +8,7 @@ import { showHint } from "../shell/status.js";
 import { complain } from "../shell/toast.js";
 import { contains } from "../stage/boxes.js";
 import { markDamaged, markMissing, nameTag, outline } from "../stage/marks.js";
-import { grouped, matches } from "../words.js";
+import { found, grouped, withoutExtension } from "../words.js";
 import { legendBox, legendKey, missingMark } from "./legend.js";
 
 /** @import { Box, Finding, Host, Point, View } from "../types.js" */
@@ -94,6 +94,7 @@ class MinimapView {
     );
     this.#host.showNotes(this.#mosaic.notes);
     this.#search.refresh();
+    this.#host.stage.describe();
     showHint(HINT);
   }
 
@@ -104,7 +105,7 @@ class MinimapView {
   }
 
   pictureQuery() {
-    return this.#choice;
+    return { ...this.#choice, hide_outlines: !this.#outlines, hide_names: !this.#names };
   }
 
   /** @param {Partial<Choice>} change */
@@ -195,8 +196,8 @@ class MinimapView {
 
   /** @param {string} search */
   #rows(search) {
-    const found = [...this.#mosaic.tiles.entries()].filter(([, { name }]) => matches(name, search));
-    const rows = found
+    const matching = found([...this.#mosaic.tiles.entries()], search, ([, { name }]) => [name, withoutExtension(name)]);
+    const rows = matching
       .slice(0, MOST_ROWS)
       .map(([index, { name, present, position }]) =>
         h(
@@ -208,7 +209,7 @@ class MinimapView {
       );
     return [
       ...rows,
-      found.length > MOST_ROWS && empty(`${grouped(found.length - MOST_ROWS)} more: type part of a name.`),
+      matching.length > MOST_ROWS && empty(`${grouped(matching.length - MOST_ROWS)} more: type part of a name.`),
     ];
   }
 }

@@ -3,18 +3,20 @@
 import { get, getIllustrated, newestOnly, problemOf } from "../api.js";
 import { fill, h } from "../dom.js";
 import { checkbox, empty, panel, searchList, segments } from "../shell/controls.js";
+import { icon } from "../shell/icons.js";
 import { showHint } from "../shell/status.js";
 import { complain, toast } from "../shell/toast.js";
 import { contains } from "../stage/boxes.js";
-import { outline } from "../stage/marks.js";
-import { count, figure, grouped, matches } from "../words.js";
+import { markDamaged, outline } from "../stage/marks.js";
+import { count, figure, found, grouped, nameOf } from "../words.js";
+import { drawAxes } from "./axes.js";
 import { histogramChart } from "./histogram.js";
-import { heatLegend, legendBox } from "./legend.js";
+import { foldingLegend, heatRows, legendKey } from "./legend.js";
 
 /** @import { Box, Finding, Host, Point, View } from "../types.js" */
 
 /** @typedef {{material: string, index: number, cells: number}} Material */
-/** @typedef {{cell_size: number[], bins: number, materials: Material[]}} Level */
+/** @typedef {{cell_size: number[], bins: number, materials: Material[], damaged: number[][][]}} Level */
 /** @typedef {{heat: string, material?: string}} Choice */
 
 /** @type {[value: string, text: string, title: string][]} */
@@ -27,6 +29,7 @@ const HEATS = [
 ];
 const FIRST_HEAT = "coverage";
 const MOST_ROWS = 300;
+const SPAWN_RADIUS = 3.5;
 const HINT = "Drag to pan, scroll to zoom, click a cell for its histogram";
 
 /** @type {(corners: number[][]) => Box} */
@@ -49,14 +52,25 @@ class StbspView {
   /** @type {Path2D | undefined} */
   #walls;
   #showsWalls = true;
+  /** @type {number[][]} */
+  #spawns = [];
+  #showsSpawns = true;
   /** @type {Box | undefined} */
   #cell;
-  #legend = legendBox();
+  #legend = foldingLegend();
   #chart = h("div", { class: "scrolls" }, empty("Click a cell to see what is seen from it."));
   #chartPanel = panel("Histogram", { kind: "fills" }, this.#chart);
   #search = searchList("Search materials", (search) => this.#rows(search));
   #heats = segments("Heat map", HEATS, FIRST_HEAT, (heat) => this.#choose(heat));
   #wallsBox = checkbox("Level outline", true, (on) => ((this.#showsWalls = on), this.#host.stage.redraw()));
+  #spawnsBox = checkbox("Spawn points", true, (on) => ((this.#showsSpawns = on), this.#showMap()));
+  #position = h("input", {
+    type: "text",
+    class: "position-field",
+    placeholder: "Go to x, y",
+    "aria-label": "Go to a position",
+  });
+  #damaged;
   #host;
   #level;
   #map;
@@ -78,9 +92,11 @@ class StbspView {
       describe: (point) => this.#describe(point),
       click: (point) => void this.#pickCell(point),
     };
-    this.#wallsBox.hidden = true;
+    this.#damaged = level.damaged.map(boxOf);
+    this.#wallsBox.hidden = this.#spawnsBox.hidden = true;
+    this.#position.addEventListener("keydown", ({ key }) => key === "Enter" && this.#goToTyped());
     this.#chartPanel.classList.add("wide");
-    this.options = [this.#heats, this.#wallsBox];
+    this.options = [this.#heats, this.#wallsBox, this.#spawnsBox, this.#position];
     this.overlay = [this.#legend];
     const total = h("span", { class: "chip" }, grouped(level.materials.length));
     this.right = [panel("Materials", { kind: "fills", extras: [total] }, ...this.#search.parts), this.#chartPanel];
@@ -97,6 +113,33 @@ class StbspView {
       },
       (error) => toast("warning", "The map beside this file cannot be outlined", problemOf(error).message),
     );
+    get("stbsp/spawns", { file: this.#host.file.path }).then(
+      (spawns) => {
+        this.#spawns = spawns;
+        this.#spawnsBox.hidden = !spawns.length;
+        if (!this.#host.closed.aborted) this.#showMap();
+      },
+      // The outline fails for the same reason, and says so.
+      () => undefined,
+    );
+  }
+
+  /** Takes the first two numbers, so that what the bottom line or the game's `getpos` prints can be pasted. */
+  #goToTyped() {
+    // A comma parts the numbers, unless a space does: then one before three digits groups thousands, as on the axes.
+    const typed = this.#position.value.trim();
+    const text = /\s/.test(typed) ? typed.replace(/(?<=\d),(?=\d{3}\b)/g, "") : typed;
+    const [x, y] = (text.match(/-?\d+(\.\d+)?/g) ?? []).map(Number);
+    if (y === undefined) toast("warning", "Type two numbers in world units, such as 512, -256");
+    else if (!contains(this.scene.bounds, { x, y: -y })) toast("warning", `The file has no cell at ${x}, ${y}`);
+    else this.#goTo({ x, y: -y });
+  }
+
+  /** @param {Point} point */
+  #goTo(point) {
+    const [width, height] = this.#level.cell_size;
+    this.#host.stage.reveal({ x: point.x - width / 2, y: point.y - height / 2, width, height }, 24 * width);
+    this.#pickCell(point);
   }
 
   /** @param {Finding} finding */
@@ -104,10 +147,7 @@ class StbspView {
     const [width, height] = this.#level.cell_size;
     if (typeof cell_x !== "number")
       return typeof material === "number" ? () => this.#choose("finest-bin", material) : undefined;
-    return () => {
-      this.#host.stage.reveal({ x: cell_x * width, y: -(cell_y + 1) * height, width, height }, 24 * width);
-      this.#pickCell({ x: (cell_x + 0.5) * width, y: -(cell_y + 0.5) * height });
-    };
+    return () => this.#goTo({ x: (cell_x + 0.5) * width, y: -(cell_y + 0.5) * height });
   }
 
   pictureQuery() {
@@ -132,7 +172,14 @@ class StbspView {
   });
 
   #showMap() {
-    fill(this.#legend, ...heatLegend(this.#map.description.legend));
+    const { legend } = this.#map.description;
+    this.#legend.show(
+      legend.title,
+      ...heatRows(legend),
+      this.#damaged.length > 0 && legendKey(icon("error", "error"), "Damaged column"),
+      this.#showsSpawns && this.#spawns.length > 0 && legendKey(h("span", { class: "swatch spawn" }), "Spawn point"),
+    );
+    this.#host.stage.describe();
     this.#host.showNotes(this.#map.description.notes);
     this.#search.refresh();
     this.#host.stage.redraw();
@@ -164,7 +211,16 @@ class StbspView {
       pen.stroke(this.#walls);
       pen.restore();
     }
+    for (const box of this.#damaged) markDamaged(pen, stage, stage.toScreen(box));
+    Object.assign(pen, { fillStyle: "#fff", strokeStyle: "#000", lineWidth: 1.25 });
+    for (const position of this.#showsSpawns ? this.#spawns : []) {
+      pen.beginPath();
+      pen.arc(stage.screenX(position[0]), stage.screenY(-position[1]), SPAWN_RADIUS, 0, 2 * Math.PI);
+      pen.fill();
+      pen.stroke();
+    }
     if (this.#cell) outline(pen, stage.toScreen(this.#cell), true);
+    drawAxes(pen, stage);
   }
 
   /** @type {(point: Point) => [string, string]} */
@@ -175,7 +231,14 @@ class StbspView {
     const column = Math.floor(((point.x - bounds.x) / bounds.width) * image.width);
     const row = Math.floor(((point.y - bounds.y) / bounds.height) * image.height);
     const value = new DataView(data).getFloat32(4 * (row * image.width + column), true);
-    return [place, `cell ${Math.floor(point.x / width)}, ${Math.floor(-point.y / height)} · ${this.#inWords(value)}`];
+    const reach = (SPAWN_RADIUS + 1) / this.#host.stage.scale;
+    const spawn = this.#spawns.find(([x, y]) => Math.hypot(x - point.x, y + point.y) < reach);
+    const parts = [
+      `cell ${Math.floor(point.x / width)}, ${Math.floor(-point.y / height)}`,
+      this.#damaged.some((box) => contains(box, point)) ? "its column is damaged" : this.#inWords(value),
+      this.#showsSpawns && spawn && `spawn point at ${spawn.map(Math.round).join(", ")}`,
+    ];
+    return [place, parts.filter(Boolean).join(" · ")];
   }
 
   /** @param {number} value */
@@ -206,8 +269,8 @@ class StbspView {
 
   /** @param {string} search */
   #rows(search) {
-    const found = this.#level.materials.filter(({ material }) => matches(material, search));
-    const rows = found.slice(0, MOST_ROWS).map(({ material, index, cells }) => {
+    const matching = found(this.#level.materials, search, ({ material }) => [nameOf(material), material]);
+    const rows = matching.slice(0, MOST_ROWS).map(({ material, index, cells }) => {
       const isCurrent = this.#choice.heat === "finest-bin" && this.#choice.material === `#${index}`;
       return h(
         "button",
@@ -218,7 +281,7 @@ class StbspView {
     });
     return [
       ...rows,
-      found.length > MOST_ROWS && empty(`${grouped(found.length - MOST_ROWS)} more: type part of a name.`),
+      matching.length > MOST_ROWS && empty(`${grouped(matching.length - MOST_ROWS)} more: type part of a name.`),
     ];
   }
 }

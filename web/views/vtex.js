@@ -1,22 +1,22 @@
 // A virtual texture: deep zoom through its levels. One unit of the scene is a tile of level 0.
 
-import { get, getBlob } from "../api.js";
+import { get, getParts } from "../api.js";
 import { fill, h } from "../dom.js";
 import { checkbox, empty, iconButton, labelled, panel, searchList, segments } from "../shell/controls.js";
-import { download } from "../shell/exports.js";
+import { download, reportWritten } from "../shell/exports.js";
 import { icon } from "../shell/icons.js";
 import { showHint } from "../shell/status.js";
 import { complain, toast } from "../shell/toast.js";
 import { around, contains, overlap, square } from "../stage/boxes.js";
 import { markDamaged, markMissing, nameTag, outline } from "../stage/marks.js";
 import { TileCache } from "../stage/tiles.js";
-import { count, grouped, matches } from "../words.js";
+import { count, found, grouped } from "../words.js";
 import { legendBox, legendKey, missingMark } from "./legend.js";
 
 /** @import { Box, Finding, Host, Point, View } from "../types.js" */
 
-/** @typedef {Box & {number: number, assets: (number | null)[]}} PlacedImage */
-/** @typedef {{side: number, texels: number, levels: boolean[], layers: number, images: PlacedImage[], places_fit: boolean}} Atlas */
+/** @typedef {Box & {number: number, assets: (number | null)[], paths: (string | null)[]}} PlacedImage */
+/** @typedef {{side: number, texels: number, levels: boolean[], damaged_levels: number[], layers: number, images: PlacedImage[], places_fit: boolean}} Atlas */
 
 /** A level that would take more tiles than this to fill the window waits until the view is closer. */
 const MOST_TILES = 700;
@@ -40,7 +40,9 @@ class VtexView {
   #selected;
   #legend = legendBox();
   #legendText = "";
-  #search = searchList("Search by asset id", (search) => this.#rows(search));
+  /** @type {Map<string, Finding>} The damaged tiles that have come into view. */
+  #damage = new Map();
+  #search = searchList("Search by asset id or path", (search) => this.#rows(search));
   #host;
   #atlas;
   #tiles;
@@ -67,7 +69,7 @@ class VtexView {
       click: (point) => this.#select(this.#imageAt(point)),
     };
     /** @type {<Value>(set: (value: Value) => void) => (value: Value) => void} */
-    const redrawing = (set) => (value) => (set(value), stage.redraw());
+    const redrawing = (set) => (value) => (set(value), stage.redraw(), stage.describe());
     const layers = Array.from(
       { length: atlas.layers },
       (_, layer) => /** @type {[number, string]} */ ([layer, `${layer}`]),
@@ -79,13 +81,19 @@ class VtexView {
       "Layer",
       layers,
       0,
-      redrawing((layer) => (this.#layer = layer)),
+      redrawing((layer) => ((this.#layer = layer), this.#select(this.#selected))),
     );
     this.#levels = h(
       "select",
       { onchange: () => this.#chooseLevel(Number(this.#levels.value)) },
       h("option", { value: AUTOMATIC }, "Automatic"),
-      ...atlas.levels.map((atHand, level) => h("option", { value: level }, atHand ? `${level}` : `${level} (missing)`)),
+      ...atlas.levels.map((atHand, level) =>
+        h(
+          "option",
+          { value: level },
+          atHand ? `${level}` : `${level} (${atlas.damaged_levels.includes(level) ? "damaged" : "missing"})`,
+        ),
+      ),
     );
     this.options = [
       labelled("Layer", this.#layers),
@@ -129,7 +137,8 @@ class VtexView {
   }
 
   pictureQuery() {
-    return { layer: this.#layer };
+    const level = this.#wantedLevel === AUTOMATIC ? undefined : this.#wantedLevel;
+    return { layer: this.#layer, level, channels: this.#channels, hide_outlines: !this.#outlines };
   }
 
   /** @param {number} level */
@@ -138,6 +147,7 @@ class VtexView {
     [this.#wantedLevel, this.#levels.value] = [level, `${level}`];
     for (let tries = 0; level !== AUTOMATIC && this.#isTooFar(level) && tries < 20; tries++) stage.zoom(1.5);
     stage.redraw();
+    stage.describe();
   }
 
   /** @param {number} level */
@@ -189,8 +199,10 @@ class VtexView {
     pen.beginPath();
     pen.rect(...stage.toScreen(this.scene.bounds));
     pen.clip();
+    const known = this.#damage.size;
     const problems = level === undefined ? new Set() : this.#drawLevel(pen, level);
     pen.restore();
+    if (this.#damage.size > known) this.#host.showNotes([...this.#damage.values()]);
     const view = stage.visible();
     for (const image of this.#outlines ? this.#atlas.images : []) {
       if (!overlap(image, view) || image.width * stage.scale < 12) continue;
@@ -216,13 +228,17 @@ class VtexView {
     for (let y = top; y < bottom; y++) {
       for (let x = left; x < right; x++) {
         const place = stage.toScreen(square(x << level, y << level, 1 << level));
-        const { image, state } = this.#tiles.get(this.#tileAt(level, x, y)) ?? {};
+        const { image, state, reason } = this.#tiles.get(this.#tileAt(level, x, y)) ?? {};
         inView.push(this.#tileAt(level, x, y));
         if (image) pen.drawImage(image, ...place);
         if (image || state === "empty") continue;
         this.#drawStandIn(pen, level, x, y, place);
         if (!state) continue;
         problems.add(state);
+        if (state === "damaged" && this.#damage.size < MOST_ROWS && !this.#atlas.damaged_levels.includes(level)) {
+          const message = `the tile at ${x}, ${y} of level ${level} cannot be shown: ${reason}`;
+          this.#damage.set(message, { code: "damaged-tile", severity: "error", message, level, x, y });
+        }
         (state === "missing" ? markMissing : markDamaged)(pen, stage, place);
       }
     }
@@ -247,7 +263,7 @@ class VtexView {
 
   /** @type {(level: number | undefined, problems: Set<string>) => void} */
   #showLegend(level, problems) {
-    const title = level === undefined ? "Zoom in: the coarser levels are missing" : `Showing level ${level}`;
+    const title = level === undefined ? "Zoom in: no coarser level can be read" : `Showing level ${level}`;
     const text = [title, ...problems].join();
     if (text === this.#legendText) return;
     this.#legendText = text;
@@ -297,20 +313,29 @@ class VtexView {
 
   /** @param {string} search */
   #rows(search) {
-    const wanted = search.replace(/^0+(?=\d)/, "");
-    const found = this.#atlas.images.flatMap((image) =>
+    const { images, levels, texels } = this.#atlas;
+    const all = images.flatMap((image) =>
       image.assets.flatMap((asset, layer) =>
-        asset !== null && matches(`${asset}`, wanted) ? [{ image, asset, layer }] : [],
+        asset !== null && (search || layer === this.#layer) ? [{ image, asset, layer }] : [],
       ),
     );
-    const exactFirst = found.toSorted((a, b) => Number(`${b.asset}` === wanted) - Number(`${a.asset}` === wanted));
-    const shown = exactFirst.filter(({ image }, at) => at < MOST_ROWS || image === this.#selected);
+    // An id can be typed with its zeros, and a path with what stands before and after it in the game's folder.
+    const wanted = /(\d{8}[\\/]\d{8})(\.\w+)?$/.exec(search)?.[1] ?? search.replace(/^0+(?=\d+$)/, "");
+    const matching = found(all, wanted, ({ image, asset, layer }) => [
+      `${asset}`,
+      /[\\/]/.test(wanted) ? `${image.paths[layer]}` : "",
+    ]);
+    const shown = matching.filter(({ image }, at) => at < MOST_ROWS || image === this.#selected);
+    const sharpest = Math.max(0, levels.indexOf(true));
     const rows = shown.map(({ image, asset, layer }) => {
       const isCurrent = image === this.#selected && layer === this.#layer;
-      const size = [image.width, image.height].map((tiles) => tiles * this.#atlas.texels).join(" × ");
+      /** @type {(start: number, tiles: number) => number} */
+      const pixels = (start, tiles) =>
+        Math.ceil(((start + tiles) * texels) / 2 ** sharpest) - ((start * texels) >> sharpest);
+      const size = `${pixels(image.x, image.width)} × ${pixels(image.y, image.height)}${sharpest ? ` at level ${sharpest}` : ""}`;
       const row = h(
         "button",
-        { class: "row", "aria-current": isCurrent, onclick: () => this.#goTo(image, layer) },
+        { class: "row", title: image.paths[layer], "aria-current": isCurrent, onclick: () => this.#goTo(image, layer) },
         h("span", { class: "grow" }, `${asset}`),
         h("span", { class: "aside" }, `layer ${layer} · ${size}`),
       );
@@ -319,22 +344,22 @@ class VtexView {
             "div",
             { class: "actions" },
             row,
-            iconButton("download", `Export ${asset}.png`, () => this.#export(asset)),
+            iconButton("download", `Export ${asset}.png`, () => this.#export(asset, image.number, layer)),
           )
         : row;
     });
     return [
       ...rows,
-      found.length > shown.length && empty(`${grouped(found.length - shown.length)} more: type part of an id.`),
+      matching.length > shown.length && empty(`${grouped(matching.length - shown.length)} more: type part of an id.`),
     ];
   }
 
-  /** @param {number} asset */
-  #export(asset) {
+  /** @type {(asset: number, image: number, layer: number) => void} */
+  #export(asset, image, layer) {
     toast("note", "Exporting…");
-    getBlob("vtex/asset", { file: this.#host.file.path, asset }).then((blob) => {
-      download(`${asset}.png`, blob);
-      toast("good", `Exported ${asset}.png`);
+    getParts("vtex/export", { file: this.#host.file.path, asset, image, layer }).then(([{ name, findings }, [png]]) => {
+      download(name, new Blob([png]));
+      reportWritten(`Exported ${name}`, findings);
     }, complain);
   }
 }

@@ -4,9 +4,9 @@ mod batch;
 mod commands;
 mod failure;
 mod files;
-mod terminal;
 #[cfg(feature = "viewer")]
-mod viewer;
+mod serve;
+mod terminal;
 
 use std::process::ExitCode;
 

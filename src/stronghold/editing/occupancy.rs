@@ -6,7 +6,7 @@ use crate::stronghold::{Item, Placement, Tile};
 
 #[derive(Clone, Copy)]
 pub(super) struct Holder {
-    pub(super) item: Item,
+    pub(super) placed: Placement,
     /// `None` for what the edit in hand has placed.
     pub(super) step: Option<usize>,
     is_yard: bool,
@@ -32,16 +32,20 @@ impl Occupancy {
     }
 
     pub(super) fn take(&mut self, placed: Placement, step: Option<usize>) {
-        for (tile, is_yard) in needs(placed) {
+        for (tile, is_yard) in needs(placed).filter(|_| placed.item.takes_ground()) {
             if let Some(index) = tile.index() {
-                self.0[index] = Some(Holder { item: placed.item, step, is_yard });
+                self.0[index] = Some(Holder { placed, step, is_yard });
             }
         }
     }
 
+    pub(super) fn at(&self, tile: Tile) -> Option<Holder> {
+        self.0[tile.index()?]
+    }
+
     pub(super) fn clashes(&self, placed: Placement) -> impl Iterator<Item = Clash> {
         needs(placed).filter_map(move |(tile, is_yard)| {
-            let holder = tile.index().map(|index| self.0[index]);
+            let holder = tile.index().map(|index| self.0[index].filter(|_| placed.item.takes_ground()));
             holder.is_none_or(|holder| holder.is_some()).then(|| Clash {
                 tile,
                 holder: holder.flatten(),
@@ -53,7 +57,7 @@ impl Occupancy {
 }
 
 /// Each tile of a placement, and whether it is one of its yard.
-fn needs(placed: Placement) -> impl Iterator<Item = (Tile, bool)> {
+pub(super) fn needs(placed: Placement) -> impl Iterator<Item = (Tile, bool)> {
     placed.footprint().map(|tile| (tile, false)).chain(placed.yard().map(|tile| (tile, true)))
 }
 
@@ -64,8 +68,8 @@ impl Clash {
         let subject = name(self.item, self.is_yard);
         Error::refused(match self.holder {
             None => format!("{subject} would leave the grid"),
-            Some(Holder { item, step: Some(step), is_yard }) => {
-                format!("{subject} would run into {} of step {step}", name(item, is_yard))
+            Some(Holder { placed, step: Some(step), is_yard }) => {
+                format!("{subject} would run into {} of step {step}", name(placed.item, is_yard))
             }
             Some(_) => format!("{subject} would run into its own mirror image"),
         })

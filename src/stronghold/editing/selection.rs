@@ -1,14 +1,10 @@
-//! Moving, copying and removing what is there.
+//! Some of a castle's things, and the ways to turn them.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::occupancy::Occupancy;
-use super::steps::keep_stays;
-use super::{Attempt, Mirror, Shape};
-use crate::stronghold::{Castle, Item, Marker, Placement, Step, Tile};
-use crate::{Error, Result};
+use crate::stronghold::{Castle, Marker, Placement, Tile};
 
 /// Some of a castle's items and markers. What it names and the castle lacks is passed over.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -20,102 +16,89 @@ pub struct Selection {
     pub markers: BTreeSet<usize>,
 }
 
+/// A way to turn things as they are seen on the grid. A yard stays on its own side of its building.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Turn {
+    /// A quarter turn to the right, which swaps gates A and B.
+    Clockwise,
+    /// A quarter turn to the left, which swaps them too.
+    Anticlockwise,
+    /// Left and right change places.
+    LeftRight,
+    /// Top and bottom change places.
+    TopBottom,
+}
+
+/// Things apart from their castle, each item with the number of its step.
+pub(super) struct Group {
+    pub(super) items: Vec<(usize, Placement)>,
+    pub(super) markers: Vec<Marker>,
+}
+
 impl Selection {
-    fn has(&self, &(step, placed): &(usize, Placement)) -> bool {
+    pub(super) fn has(&self, &(step, placed): &(usize, Placement)) -> bool {
         self.items.contains(&(step, placed.tile))
     }
 
-    fn shifted_items(&self, castle: &Castle, [right, down]: [i32; 2]) -> Vec<(usize, Placement)> {
-        let selected = castle.placements().filter(|entry| self.has(entry));
-        selected.map(|(step, placed)| (step, placed.item.at(placed.tile.offset(right, down)))).collect()
-    }
-
-    fn shifted_markers(&self, castle: &Castle, [right, down]: [i32; 2]) -> Vec<Marker> {
-        let selected = self.markers.iter().filter_map(|&index| castle.markers.get(index));
-        selected.map(|marker| Marker { tile: marker.tile.offset(right, down), ..*marker }).collect()
+    pub(super) fn group(&self, castle: &Castle) -> Group {
+        Group {
+            items: castle.placements().filter(|entry| self.has(entry)).collect(),
+            markers: self.markers.iter().filter_map(|&index| castle.markers.get(index)).copied().collect(),
+        }
     }
 }
 
-impl Attempt {
-    pub(super) fn shift(&mut self, selection: &Selection, by: [i32; 2]) -> Result<()> {
-        let moved = selection.shifted_items(&self.castle, by);
-        self.preview.markers = selection.shifted_markers(&self.castle, by);
-        self.fit_all(&moved, &Occupancy::of(self.castle.placements().filter(|entry| !selection.has(entry))))?;
-        self.preview.markers.iter().try_for_each(|&marker| self.require_on_grid(marker))?;
-        for (number, step) in (1..).zip(&mut self.castle.steps) {
-            for placed in step.placements.iter_mut().filter(|placed| selection.has(&(number, **placed))) {
-                placed.tile = placed.tile.offset(by[0], by[1]);
+impl Group {
+    /// The left and top, and the width and height, of the box around it.
+    fn bounds(&self) -> [[i64; 2]; 2] {
+        let items = self.items.iter().map(|(_, placed)| (placed.tile, placed.item.side()));
+        let squares = items.chain(self.markers.iter().map(|marker| (marker.tile, 1)));
+        let along = |axis: fn(Tile) -> i32| {
+            let spans = squares.clone().map(|(tile, side)| (i64::from(axis(tile)), i64::from(side)));
+            let start = spans.clone().map(|(at, _)| at).min().unwrap_or(0);
+            (start, spans.map(|(at, side)| at + side - start).max().unwrap_or(0))
+        };
+        let [(left, width), (top, height)] = [along(|tile| tile.x), along(|tile| tile.y)];
+        [[left, top], [width, height]]
+    }
+
+    /// Gives each square a new top left, from its old one and its side.
+    fn moved(mut self, place: impl Fn([i64; 2], i64) -> [i64; 2]) -> Self {
+        let place = |tile: Tile, side: i32| {
+            let at = place([tile.x.into(), tile.y.into()], side.into());
+            Tile::from(at.map(|at| at.clamp(i32::MIN.into(), i32::MAX.into()) as i32))
+        };
+        self.items.iter_mut().for_each(|(_, placed)| placed.tile = place(placed.tile, placed.item.side()));
+        self.markers.iter_mut().for_each(|marker| marker.tile = place(marker.tile, 1));
+        self
+    }
+
+    pub(super) fn shifted(self, [right, down]: [i32; 2]) -> Self {
+        self.moved(|[x, y], _| [x + i64::from(right), y + i64::from(down)])
+    }
+
+    pub(super) fn centred(self, on: Tile) -> Self {
+        let [[left, top], [width, height]] = self.bounds();
+        self.moved(|[x, y], _| [x - left - width / 2 + i64::from(on.x), y - top - height / 2 + i64::from(on.y)])
+    }
+
+    pub(super) fn turned(mut self, turn: Turn) -> Self {
+        let [[left, top], [width, height]] = self.bounds();
+        if matches!(turn, Turn::Clockwise | Turn::Anticlockwise) {
+            self.items.iter_mut().for_each(|(_, placed)| placed.item = placed.item.turned());
+        }
+        // Rounding toward zero is undone by the next quarter turn, so four of them lead back to the start.
+        let [new_left, new_top] = [left + (width - height) / 2, top + (height - width) / 2];
+        self.moved(|[x, y], side| {
+            let [from_right, from_bottom] = [left + width - side - x, top + height - side - y];
+            match turn {
+                Turn::Clockwise => [new_left + from_bottom, new_top + x - left],
+                Turn::Anticlockwise => [new_left + y - top, new_top + from_right],
+                Turn::LeftRight => [left + from_right, y],
+                Turn::TopBottom => [x, top + from_bottom],
             }
-        }
-        for (&index, &marker) in selection.markers.iter().zip(&self.preview.markers) {
-            self.castle.markers[index] = marker;
-            self.applied.selection.markers.insert(index);
-        }
-        self.applied.selection.items = moved.iter().map(|(step, placed)| (*step, placed.tile)).collect();
-        Ok(())
-    }
-
-    pub(super) fn copy(&mut self, selection: &Selection, by: [i32; 2], after: usize) -> Result<()> {
-        let (mut copies, markers) =
-            (selection.shifted_items(&self.castle, by), selection.shifted_markers(&self.castle, by));
-        copies.retain(|(_, placed)| placed.item != Item::KEEP);
-        if copies.is_empty() && markers.is_empty() {
-            return Err(Error::refused("there is nothing to copy").with_hint("a castle has only one keep"));
-        }
-        self.preview.markers.clone_from(&markers);
-        self.fit_all(&copies, &Occupancy::of(self.castle.placements()))?;
-        self.applied.selection.markers = self.add_markers(markers)?.into_iter().collect();
-        let mut by_step: BTreeMap<usize, Step> = BTreeMap::new();
-        copies.into_iter().for_each(|(step, placed)| by_step.entry(step).or_default().placements.push(placed));
-        let steps: Vec<Step> = by_step.values().flat_map(Step::split).collect();
-        if !steps.is_empty() {
-            let first = self.add_steps(after, steps.clone())?;
-            let numbered = (first..).zip(&steps);
-            let tiles =
-                numbered.flat_map(|(number, step)| step.placements.iter().map(move |placed| (number, placed.tile)));
-            self.applied.selection.items = tiles.collect();
-        }
-        Ok(())
-    }
-
-    fn fit_all(&mut self, placements: &[(usize, Placement)], occupancy: &Occupancy) -> Result<()> {
-        let mut first_clash = None;
-        for &(_, placed) in placements {
-            let clashes: Vec<_> = occupancy.clashes(placed).collect();
-            first_clash = first_clash.or(clashes.first().copied());
-            self.preview.marked.extend(clashes.iter().map(|clash| clash.tile));
-            if clashes.is_empty() { &mut self.preview.placed } else { &mut self.preview.refused }.push(placed);
-        }
-        first_clash.map_or(Ok(()), |clash| Err(clash.refusal()))
-    }
-
-    pub(super) fn erase(&mut self, shape: &Shape, mirror: Mirror) -> Result<()> {
-        let tiles = shape.mirrored_tiles(mirror, &self.castle)?;
-        let is_touched = |placed: &Placement| placed.footprint().any(|tile| tiles.binary_search(&tile).is_ok());
-        let touched = self.castle.placements().filter(|(_, placed)| is_touched(placed));
-        let items = touched.map(|(step, placed)| (step, placed.tile)).collect();
-        self.delete(&Selection { items, ..Selection::default() })
-    }
-
-    pub(super) fn erase_markers(&mut self, shape: &Shape, mirror: Mirror) -> Result<()> {
-        let tiles = shape.mirrored_tiles(mirror, &self.castle)?;
-        let touched =
-            self.castle.markers.iter().enumerate().filter(|(_, marker)| tiles.binary_search(&marker.tile).is_ok());
-        self.delete(&Selection { markers: touched.map(|(index, _)| index).collect(), ..Selection::default() })
-    }
-
-    pub(super) fn delete(&mut self, selection: &Selection) -> Result<()> {
-        let keep = self.castle.only_keep().filter(|keep| selection.has(keep));
-        let (marked, mut number) = (&mut self.preview.marked, 0);
-        self.castle.steps.retain_mut(|step| {
-            number += 1;
-            let goes = |placed: &mut Placement| selection.has(&(number, *placed)) && keep != Some((number, *placed));
-            let gone: Vec<Placement> = step.placements.extract_if(.., goes).collect();
-            marked.extend(gone.iter().flat_map(|placed| placed.footprint()));
-            gone.is_empty() || step.pause || !step.placements.is_empty()
-        });
-        let count = self.castle.markers.len();
-        marked.extend(selection.markers.range(..count).rev().map(|&index| self.castle.markers.remove(index).tile));
-        if marked.is_empty() && keep.is_some() { Err(keep_stays()) } else { Ok(()) }
+        })
     }
 }

@@ -4,8 +4,9 @@ use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 
+use super::occupancy::Occupancy;
 use crate::Result;
-use crate::stronghold::{Castle, GRID, Tile, limits};
+use crate::stronghold::{Castle, GRID, Item, Placement, Tile, limits};
 
 /// The tiles of a stroke. What lies off the grid is left out.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -18,19 +19,31 @@ pub enum Shape {
     Frame([Tile; 2]),
     /// The whole rectangle between two corners.
     Area([Tile; 2]),
+    /// A path drawn with a square brush.
+    Brush {
+        /// The tiles that its middle goes through.
+        path: Vec<Tile>,
+        /// Its side, from 1 to 15.
+        size: u8,
+    },
+    /// The circle about the first tile that passes through the second. It has no diagonal gaps.
+    Ring([Tile; 2]),
+    /// That circle, filled.
+    Disc([Tile; 2]),
+    /// The tiles that are joined to this one by their sides, and are free like it or hold the same item.
+    Flood(Tile),
 }
+
+const LARGEST_BRUSH: i32 = 15;
 
 impl Shape {
     /// Each tile once, in the order of drawing. Those near the grid are kept, to show a building that hangs over it.
-    pub(super) fn tiles(&self) -> Result<Vec<Tile>> {
-        let near = |tile: &Tile| Tile::new(tile.x.clamp(-GRID, 2 * GRID), tile.y.clamp(-GRID, 2 * GRID));
+    pub(super) fn tiles(&self, castle: &Castle) -> Result<Vec<Tile>> {
         Ok(match self {
-            Self::Path(points) => {
-                limits::PLACEMENTS.check(points.len())?;
-                let lines = points.windows(2).flat_map(|pair| line(near(&pair[0]), near(&pair[1])));
-                let mut seen = HashSet::new();
-                points.first().map(near).into_iter().chain(lines).filter(|&tile| seen.insert(tile)).collect()
-            }
+            Self::Path(points) => stroke(points, 1)?,
+            Self::Brush { path, size } => stroke(path, i32::from(*size).clamp(1, LARGEST_BRUSH))?,
+            Self::Ring(ends) | Self::Disc(ends) => circle(ends.each_ref().map(near), matches!(self, Self::Disc(_))),
+            Self::Flood(start) => flood(castle, *start),
             Self::Frame(corners) | Self::Area(corners) => {
                 let [a, b] = corners.each_ref().map(near);
                 let area = Tile::new(a.x.min(b.x), a.y.min(b.y)).area((a.x - b.x).abs() + 1, (a.y - b.y).abs() + 1);
@@ -40,15 +53,72 @@ impl Shape {
         })
     }
 
+    /// At most `count` of its tiles on the grid, evenly apart: from end to end of a line, or all around an outline.
+    pub(super) fn spread(&self, count: usize, castle: &Castle) -> Result<Vec<Tile>> {
+        let mut tiles = self.tiles(castle)?;
+        let doubled_middle = match self {
+            Self::Frame(corners) => Some(corners.each_ref().map(near)).map(|[a, b]| [a.x + b.x, a.y + b.y]),
+            Self::Ring([centre, _]) => Some([2 * near(centre).x, 2 * near(centre).y]),
+            _ => None,
+        };
+        if let (Some([x, y]), Some(&first)) = (doubled_middle, tiles.first()) {
+            let angle = |tile: &Tile| f64::from(2 * tile.y - y).atan2(f64::from(2 * tile.x - x));
+            let from_first = |tile: &Tile| (angle(tile) - angle(&first)).rem_euclid(std::f64::consts::TAU);
+            tiles.sort_by(|a, b| from_first(a).total_cmp(&from_first(b)));
+        }
+        tiles.retain(|tile| tile.is_on_grid());
+        let count = count.min(tiles.len());
+        let open_end = usize::from(doubled_middle.is_none());
+        let place = |number: usize| number * (tiles.len() - open_end) / (count - open_end).max(1);
+        Ok((0..count).map(|number| tiles[place(number)]).collect())
+    }
+
     /// Its tiles on the grid, and those of its mirror images.
     pub(super) fn mirrored_tiles(&self, mirror: Mirror, castle: &Castle) -> Result<Vec<Tile>> {
         let axes = mirror.axes(castle);
-        let on_grid = self.tiles()?.into_iter().filter(|tile| tile.is_on_grid());
+        let on_grid = self.tiles(castle)?.into_iter().filter(|tile| tile.is_on_grid());
         let mut tiles: Vec<Tile> = on_grid.flat_map(|tile| axes.images(tile, 1)).filter(|it| it.is_on_grid()).collect();
         tiles.sort_unstable();
         tiles.dedup();
         Ok(tiles)
     }
+}
+
+fn near(tile: &Tile) -> Tile {
+    Tile::new(tile.x.clamp(-GRID, 2 * GRID), tile.y.clamp(-GRID, 2 * GRID))
+}
+
+fn stroke(points: &[Tile], size: i32) -> Result<Vec<Tile>> {
+    limits::PLACEMENTS.check(points.len())?;
+    let lines = points.windows(2).flat_map(|pair| line(near(&pair[0]), near(&pair[1])));
+    let (mut visited, mut covered) = (HashSet::new(), HashSet::new());
+    let path = points.first().map(near).into_iter().chain(lines).filter(|&tile| visited.insert(tile));
+    let dabs = path.flat_map(|tile| tile.offset(-size / 2, -size / 2).area(size, size));
+    Ok(dabs.filter(|&tile| covered.insert(tile)).collect())
+}
+
+fn circle([centre, edge]: [Tile; 2], is_filled: bool) -> Vec<Tile> {
+    let squared = |tile: Tile| (tile.x - centre.x).pow(2) + (tile.y - centre.y).pow(2);
+    let radius = f64::from(squared(edge)).sqrt().round() as i32;
+    let is_inside = |tile: Tile| squared(tile) <= radius * (radius + 1);
+    let square = centre.offset(-radius, -radius).area(2 * radius + 1, 2 * radius + 1);
+    let inside = square.filter(|&tile| tile == near(&tile) && is_inside(tile));
+    inside.filter(|tile| is_filled || !tile.offset(-1, -1).area(3, 3).all(is_inside)).collect()
+}
+
+fn flood(castle: &Castle, start: Tile) -> Vec<Tile> {
+    let occupancy = Occupancy::of(castle.placements());
+    let content = |tile: Tile| occupancy.at(tile).map(|holder| holder.placed.item.canonical());
+    let mut tiles = Vec::from_iter(start.is_on_grid().then_some(start));
+    let (mut reached, mut done) = (HashSet::from([start]), 0);
+    while let Some(&tile) = tiles.get(done) {
+        let beside = [(0, -1), (-1, 0), (1, 0), (0, 1)].map(|(right, down)| tile.offset(right, down));
+        let alike = beside.into_iter().filter(|&next| next.is_on_grid() && content(next) == content(start));
+        tiles.extend(alike.filter(|&next| reached.insert(next)));
+        done += 1;
+    }
+    tiles.sort_unstable();
+    tiles
 }
 
 /// The tiles after `from`, up to `to`.
@@ -117,5 +187,13 @@ impl Axes {
             [Some(start), image.filter(|image| image.abs_diff(start) >= side.unsigned_abs())].into_iter().flatten()
         };
         places(tile.y, self.0[1]).flat_map(move |y| places(tile.x, self.0[0]).map(move |x| Tile::new(x, y)))
+    }
+}
+
+impl Castle {
+    /// The keep, if there is exactly one. Edits protect it; a second one is a fault that they can remove.
+    pub(super) fn only_keep(&self) -> Option<(usize, Placement)> {
+        let mut keeps = self.placements().filter(|(_, placed)| placed.item == Item::KEEP);
+        keeps.next().filter(|_| keeps.next().is_none())
     }
 }

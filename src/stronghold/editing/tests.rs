@@ -5,7 +5,8 @@ use proptest::sample::Index;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::*;
-use crate::stronghold::{CastleFile, Costs, Edition, Loss};
+use crate::Result;
+use crate::stronghold::{Castle, CastleFile, Costs, Edition, Item, Loss, Marker, MarkerKind, Step, Tile};
 
 const NONE: Mirror = Mirror { left_right: false, top_bottom: false, centre: MirrorCentre::Keep };
 const BOTH: Mirror = Mirror { left_right: true, top_bottom: true, ..NONE };
@@ -30,9 +31,114 @@ fn select<const N: usize>(items: [(usize, [i32; 2]); N]) -> Selection {
     Selection { items: items.map(|(step, tile)| (step, tile.into())).into(), ..Selection::default() }
 }
 
+fn draw(castle: &mut Castle, item: &str, shape: Shape, over: Over) -> Result<Applied> {
+    let (item, after) = (item.parse().unwrap(), castle.steps.len());
+    castle.apply(&Edit::Draw { item, shape, mirror: NONE, after, join: false, over })
+}
+
+fn order(castle: &Castle) -> Vec<String> {
+    let name = |step: &Step| {
+        format!("{} {}{}", step.placements[0].item, step.placements.len(), ["", " pause"][usize::from(step.pause)])
+    };
+    castle.steps[1..].iter().map(name).collect()
+}
+
+#[test]
+fn drawing_over_keeps_the_place_in_the_order() {
+    let mut castle = Castle::with_keep();
+    place(&mut castle, "low wall", path([[0, 10], [19, 10]]), NONE).unwrap();
+    place(&mut castle, "moat", path([[0, 20], [4, 20]]), NONE).unwrap();
+    place(&mut castle, "hovel", path([[30, 30]]), NONE).unwrap();
+    castle.apply(&Edit::SetPause { step: 2, pause: true }).unwrap();
+    assert!(draw(&mut castle, "small gate A", path([[0, 8]]), Over::Nothing).is_err());
+    assert!(draw(&mut castle, "well", path([[0, 8]]), Over::Alike).is_err());
+    draw(&mut castle, "small gate A", path([[0, 8]]), Over::Alike).unwrap();
+    draw(&mut castle, "drawbridge", path([[0, 18]]), Over::Alike).unwrap();
+    let applied = draw(&mut castle, "high wall", path([[15, 10], [21, 10]]), Over::Alike).unwrap();
+    let expected = ["low wall 10", "high wall 5", "small gate A 1 pause", "drawbridge 1", "hovel 1", "high wall 2"];
+    assert_eq!((order(&castle), applied.step), (expected.map(String::from).into(), Some(7)));
+    draw(&mut castle, "well", path([[32, 32]]), Over::Anything).unwrap();
+    assert_eq!(order(&castle)[4], "well 1");
+    assert!(draw(&mut castle, "well", path([[44, 44]]), Over::Anything).is_err());
+}
+
+#[test]
+fn a_flood_stays_inside_a_ring_and_a_brush_has_its_size() {
+    let (mut castle, ends) = (Castle::with_keep(), [Tile::new(20, 20), Tile::new(22, 20)]);
+    place(&mut castle, "high wall", Shape::Ring(ends), NONE).unwrap();
+    place(&mut castle, "moat", Shape::Flood(ends[0]), NONE).unwrap();
+    draw(&mut castle, "low wall", Shape::Flood(ends[1]), Over::Alike).unwrap();
+    place(&mut castle, "pitch ditch", Shape::Brush { path: vec![Tile::new(5, 5), Tile::new(9, 5)], size: 3 }, NONE)
+        .unwrap();
+    assert_eq!(order(&castle), ["low wall 16", "moat 5", "pitch ditch 21"]);
+}
+
+#[test]
+fn markers_spread_evenly_as_far_as_there_is_room() {
+    let mut castle = Castle::with_keep();
+    let mut spread = |shape, count| {
+        let edit = Edit::PlaceMarkers { kind: MarkerKind::from_id(6), shape, mirror: NONE, count };
+        let tiles: Vec<[i32; 2]> = castle.preview(&edit).markers.iter().map(|marker| marker.tile.into()).collect();
+        castle.apply(&edit).map(|_| tiles)
+    };
+    assert_eq!(spread(Shape::Frame([Tile::new(1, 1), Tile::new(9, 9)]), 4).unwrap(), [[1, 1], [9, 1], [9, 9], [1, 9]]);
+    assert_eq!(spread(path([[10, 5], [20, 5]]), 3).unwrap(), [[10, 5], [15, 5], [20, 5]]);
+    assert_eq!(spread(path([[10, 7], [20, 7]]), 10).unwrap().len(), 3);
+    assert!(spread(path([[10, 9]]), 1).is_err());
+}
+
+#[test]
+fn a_selection_turns_with_its_gates_and_four_turns_lead_back() {
+    let mut castle = Castle::with_keep();
+    place(&mut castle, "small gate A", path([[10, 10]]), NONE).unwrap();
+    place(&mut castle, "high wall", path([[15, 10], [17, 10]]), NONE).unwrap();
+    let (before, mut selection) =
+        (castle.clone(), select([(2, [10, 10]), (3, [15, 10]), (3, [16, 10]), (3, [17, 10])]));
+    for turns in 1..=4 {
+        selection = castle.apply(&Edit::Turn { selection, turn: Turn::Clockwise }).unwrap().selection;
+        if turns == 1 {
+            assert_eq!(order(&castle)[0], "small gate B 1");
+            assert_eq!(tiles(&castle), [vec![[11, 9]], vec![[15, 14], [15, 15], [15, 16]]]);
+        }
+    }
+    assert_eq!(castle, before);
+
+    let steps = before.steps.iter().skip(1).map(|step| step.placements.clone()).collect();
+    let mut other = Castle::with_keep();
+    other
+        .apply(&Edit::Paste {
+            steps,
+            markers: Vec::new(),
+            turns: vec![Turn::LeftRight],
+            centre: Tile::new(24, 22),
+            after: 1,
+        })
+        .unwrap();
+    assert_eq!(tiles(&other), [vec![[23, 20]], vec![[22, 20], [21, 20], [20, 20]]]);
+}
+
+#[test]
+fn steps_move_merge_and_split_by_the_many() {
+    let mut castle = Castle::with_keep();
+    for (item, row, end) in [("moat", 1, 0), ("low wall", 2, 1), ("moat", 3, 2), ("high wall", 4, 3)] {
+        place(&mut castle, item, path([[0, row], [end, row]]), NONE).unwrap();
+    }
+    castle.apply(&Edit::MoveSteps { steps: [2, 4].into(), to: 99 }).unwrap();
+    assert_eq!(order(&castle), ["low wall 2", "high wall 4", "moat 1", "moat 3"]);
+    assert!(castle.apply(&Edit::MergeSteps { steps: [2, 3].into() }).is_err());
+    assert!(castle.apply(&Edit::MoveSteps { steps: [2, 3].into(), to: 1 }).is_err());
+    castle.apply(&Edit::SetPause { step: 5, pause: true }).unwrap();
+    castle.apply(&Edit::MergeSteps { steps: [4, 5].into() }).unwrap();
+    castle.apply(&Edit::SplitStep { step: 4, tiles: [Tile::new(1, 3)].into() }).unwrap();
+    castle.apply(&Edit::SplitStep { step: 3, tiles: [].into() }).unwrap();
+    castle.apply(&Edit::DeleteSteps { steps: [2, 3].into() }).unwrap();
+    assert_eq!(order(&castle), ["high wall 2", "moat 3", "moat 1 pause"]);
+}
+
 #[test]
 fn shapes_cover_their_tiles() {
-    let covered = |shape: Shape| shape.tiles().unwrap().into_iter().map(<[i32; 2]>::from).collect::<Vec<_>>();
+    let covered =
+        |shape: Shape| shape.tiles(&Castle::default()).unwrap().into_iter().map(<[i32; 2]>::from).collect::<Vec<_>>();
     assert_eq!(covered(path([[0, 0], [4, 2], [4, 0]])), [[0, 0], [1, 1], [2, 1], [3, 2], [4, 2], [4, 1], [4, 0]]);
     let corners = [Tile::new(4, 3), Tile::new(1, 1)];
     assert_eq!([covered(Shape::Frame(corners)).len(), covered(Shape::Area(corners)).len()], [10, 12]);
@@ -143,7 +249,7 @@ struct Sketch {
 
 fn sketches() -> impl Strategy<Value = Vec<Sketch>> {
     let point = || [-4..104, -4..104];
-    let sketch = (0..20u8, any::<Index>(), [point(), point()], any::<[Index; 3]>(), any::<[bool; 4]>());
+    let sketch = (0..27u8, any::<Index>(), [point(), point()], any::<[Index; 3]>(), any::<[bool; 4]>());
     prop::collection::vec(
         sketch.prop_map(|(kind, item, points, picks, flags)| Sketch { kind, item, points, picks, flags }),
         1..30,
@@ -160,8 +266,9 @@ impl Sketch {
         let selection =
             Selection { items: picks.map(|pick| *pick.get(&all)).into(), markers: [picks[2].index(8)].into() };
         let is_usable = |item: &Item| item.is_in(Edition::Classic) && item.is_in(Edition::Definitive);
-        let items: Vec<Item> =
-            Item::all().filter(|item| is_usable(item) && item.is_painted() == (self.kind < 3)).collect();
+        let items: Vec<Item> = Item::all()
+            .filter(|item| is_usable(item) && item.is_painted() == (self.kind < 3 || (self.kind >= 20 && join)))
+            .collect();
         let (item, by, corners) = (*self.item.get(&items), [a[0] % 15 - 7, a[1] % 15 - 7], [a.into(), b.into()]);
         let place = |shape| Edit::Place { item, shape, mirror, after: step, join };
         match self.kind {
@@ -182,7 +289,14 @@ impl Sketch {
             16 => Edit::InsertStep { after: step },
             17 => Edit::MoveStep { step, to },
             18 => Edit::DeleteStep { step },
-            _ => Edit::SetPause { step, pause: join },
+            19 => Edit::SetPause { step, pause: join },
+            20 => Edit::Draw { item, shape: path([a, b]), mirror, after: step, join, over: Over::Alike },
+            21 => Edit::Draw { item, shape: Shape::Ring(corners), mirror, after: step, join, over: Over::Anything },
+            22 => Edit::Turn { selection, turn: if join { Turn::Clockwise } else { Turn::TopBottom } },
+            23 => Edit::MergeSteps { steps: [step, to].into() },
+            24 => Edit::SplitStep { step, tiles: [].into() },
+            25 => Edit::MoveSteps { steps: [step, to].into(), to: a[0].unsigned_abs() as usize % 9 },
+            _ => Edit::DeleteSteps { steps: [step, to].into() },
         }
     }
 }

@@ -38,7 +38,7 @@ pub enum Command {
     Diff(diff::Diff),
     /// Look at files, and edit castles, in the browser
     #[cfg(feature = "viewer")]
-    View(crate::viewer::View),
+    View(crate::serve::View),
     /// Write a sample of every format, with pictures
     Demo(demo::Demo),
     /// Stronghold Crusader: count, repair and transform castles

@@ -1,40 +1,33 @@
-//! The route of a mini-map, or of one of its tiles.
+//! A mini-map, or one of its tiles.
 
-use serde::Deserialize;
 use serde_json::json;
-use worldkiln::firefall::minimap::{Options, WorldDir, WorldMap};
-use worldkiln::picture::Image;
-use worldkiln::{Context, Document, Finding};
 
-use super::Server;
-use super::reply::{Answer, Binary};
+use super::refusal::Answer;
+use super::reply::Reply;
+use super::request::MinimapChoice;
+use super::session::Session;
+use crate::firefall::minimap::{Options, WorldDir, WorldMap};
+use crate::picture::Image;
+use crate::{Context, Document, Finding};
 
 /// What every browser can hold as one picture.
 const MOST_PIXELS: u64 = 6000 * 6000;
 /// The side of a lone tile's outline, where it has no texture to give it a size.
 const OUTLINE_SIDE: u32 = 256;
 
-#[derive(Deserialize)]
-pub struct Choice {
-    file: String,
-    zoom: Option<u32>,
-    layer: String,
-    flip_y: bool,
-}
-
-pub fn mosaic(server: &Server, choice: Choice) -> Answer<Binary> {
-    let loaded = server.load(&choice.file)?;
-    let mut options = server.options.minimap.clone();
+pub(super) fn mosaic(session: &Session, choice: MinimapChoice) -> Answer<Reply> {
+    let open = session.shown(&choice.file)?;
+    let mut options = session.options.minimap.clone();
     (options.zoom, options.layer, options.flip_y) = (choice.zoom, choice.layer.parse()?, choice.flip_y);
     options.most_pixels = Some(MOST_PIXELS);
-    match loaded.document()? {
-        Document::WorldDir(directory) => zone(directory, &loaded.context(), &options),
-        Document::WorldMap(tile) => lone_tile(tile, loaded.name(), &options),
-        _ => Err(loaded.wrong_format()),
+    match open.document()? {
+        Document::WorldDir(directory) => zone(directory, &open.context(), &options),
+        Document::WorldMap(tile) => lone_tile(tile, open.name(), &options),
+        _ => Err(open.wrong_format()),
     }
 }
 
-fn zone(directory: &WorldDir, context: &Context<'_>, options: &Options) -> Answer<Binary> {
+fn zone(directory: &WorldDir, context: &Context<'_>, options: &Options) -> Answer<Reply> {
     let zone = directory.zone(context)?;
     let mosaic = zone.stitch(options)?;
     let tiles = zone.tiles().iter().map(|tile| {
@@ -51,10 +44,10 @@ fn zone(directory: &WorldDir, context: &Context<'_>, options: &Options) -> Answe
         "placements": placements.collect::<Vec<_>>(),
         "notes": mosaic.notes,
     });
-    Ok(Binary::of_parts(&description, &[&png_of(mosaic.image.as_ref())?]))
+    Ok(Reply::parts(&description, vec![png_of(mosaic.image.as_ref())?]))
 }
 
-fn lone_tile(tile: &WorldMap, name: &str, options: &Options) -> Answer<Binary> {
+fn lone_tile(tile: &WorldMap, name: &str, options: &Options) -> Answer<Reply> {
     let texture = tile.texture(options);
     let (width, height) = texture.as_ref().map_or((OUTLINE_SIDE, OUTLINE_SIDE), |it| (it.width(), it.height()));
     let description = json!({
@@ -65,9 +58,9 @@ fn lone_tile(tile: &WorldMap, name: &str, options: &Options) -> Answer<Binary> {
         "placements": [{ "tile": 0, "x": 0, "y": 0, "width": width, "height": height, "readable": texture.is_ok() }],
         "notes": Vec::from_iter(texture.as_ref().err().map(Finding::from)),
     });
-    Ok(Binary::of_parts(&description, &[&png_of(texture.as_ref().ok())?]))
+    Ok(Reply::parts(&description, vec![png_of(texture.as_ref().ok())?]))
 }
 
-fn png_of(image: Option<&Image>) -> worldkiln::Result<Vec<u8>> {
+fn png_of(image: Option<&Image>) -> crate::Result<Vec<u8>> {
     image.map_or(Ok(Vec::new()), Image::to_png)
 }

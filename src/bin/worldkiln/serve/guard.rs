@@ -6,9 +6,10 @@ use axum::extract::{Request, State};
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
+use worldkiln::workbench::Refusal;
 use worldkiln::{Error, ErrorKind};
 
-use super::reply::{Answer, Refusal};
+use super::reply::Rejection;
 
 const TOKEN_HEADER: &str = "x-worldkiln-token";
 
@@ -49,10 +50,13 @@ impl Guard {
         given.len() == self.token.len() && difference == 0
     }
 
-    fn admit(&self, request: &Request) -> Answer<()> {
+    fn admit(&self, request: &Request) -> Result<(), Rejection> {
         let values = |name| request.headers().get_all(name).iter().map(|value| value.to_str().unwrap_or_default());
         let refuse = |status, code, message| {
-            Err(Refusal::new(status, code, message).with_fix("use the address that `worldkiln view` printed"))
+            Err(Rejection(
+                status,
+                Refusal::new(code, message).with_fix("use the address that `worldkiln view` printed"),
+            ))
         };
         // A name that someone else has pointed at 127.0.0.1 would give their page our origin.
         if !request.headers().contains_key(header::HOST) || !values("host").all(|host| self.is_own(host)) {
@@ -76,7 +80,7 @@ impl Guard {
 pub async fn stand(State(guard): State<Arc<Guard>>, request: Request, next: Next) -> Response {
     let mut response = match guard.admit(&request) {
         Ok(()) => next.run(request).await,
-        Err(refusal) => refusal.into_response(),
+        Err(rejection) => rejection.into_response(),
     };
     for (name, value) in PROTECTIONS {
         response.headers_mut().insert(name, HeaderValue::from_static(value));

@@ -1,32 +1,23 @@
 //! `worldkiln view`: a server on this computer alone, for a page that is compiled in.
 
 mod assets;
-mod bytes;
-mod castle;
-mod documents;
 mod drafts;
 mod guard;
-mod loaded;
-mod minimap;
 mod reply;
 mod routes;
-mod saving;
-mod shelf;
-mod stbsp;
-mod vtex;
+mod store;
 
 use std::io;
 use std::net::{Ipv4Addr, TcpListener};
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use serde_json::json;
-use worldkiln::{Error, ErrorKind, Options};
 
-use self::drafts::Drafts;
+use worldkiln::workbench::Workbench;
+use worldkiln::{Error, ErrorKind};
+
 use self::guard::Guard;
-use self::loaded::Recent;
-use self::shelf::Shelf;
+use self::store::DiskStore;
 use crate::App;
 use crate::commands::{CastleFlags, ReadFlags};
 use crate::failure::{Outcome, Verdict};
@@ -54,29 +45,19 @@ pub struct View {
     read: ReadFlags,
 }
 
-/// What every request works with.
-struct Server {
-    shelf: Shelf,
-    recent: Recent,
-    drafts: Drafts,
-    options: Options,
-}
-
 impl View {
     pub fn run(self, app: &App) -> Outcome {
         let mut options = self.read.options()?;
         self.castle.apply(&mut options)?;
-        let server = Server {
-            shelf: self.path.as_deref().map_or_else(Shelf::of_samples, Shelf::of_path)?,
-            recent: Recent::default(),
-            drafts: Drafts::default(),
-            options,
+        let workbench = match &self.path {
+            Some(path) => Workbench::new(DiskStore::open(path)?, options),
+            None => Workbench::with_samples(DiskStore::without_folder(), options)?,
         };
         let listener = self.listen()?;
         let port = listener.local_addr().map_err(Error::from)?.port();
         let guard = Guard::new(port)?;
         self.announce(app, &guard.address(), port);
-        serve(listener, routes::router(Arc::new(server), guard)).map_err(Error::from)?;
+        serve(listener, routes::router(workbench, guard)).map_err(Error::from)?;
         Ok(Verdict::Done)
     }
 
@@ -97,7 +78,9 @@ impl View {
             false => app.terminal.line(address),
         }
         let what = self.path.as_deref().map_or("the built-in samples".to_owned(), shown);
-        app.terminal.status(format_args!("showing {what}; Ctrl-C stops the viewer, so save your castles first"));
+        app.terminal.status(format_args!(
+            "showing {what}; Ctrl-C stops the viewer, and unsaved castles wait for the next start"
+        ));
         if !self.no_open && open::that_detached(address).is_err() {
             app.terminal.status("no browser could be started: open the address above in one");
         }
@@ -115,9 +98,4 @@ fn serve(listener: TcpListener, router: axum::Router) -> io::Result<()> {
         let listener = tokio::net::TcpListener::from_std(listener)?.tap_io(|stream| drop(stream.set_nodelay(true)));
         axum::serve(listener, router).await
     })
-}
-
-/// A request that panicked must not take the others' unsaved work with it.
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

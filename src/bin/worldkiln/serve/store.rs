@@ -1,0 +1,170 @@
+//! A folder on a disk as a workbench's store. Nothing outside it is read or written, wherever links lead.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use worldkiln::workbench::Store;
+use worldkiln::{Error, ErrorKind, Folder, Format, MemoryFolder, Result, Source};
+
+use super::drafts::DraftFolder;
+use crate::failure::{About, Outcome};
+use crate::files::{DiskFile, DiskFolder, Output, find, find_one, folder_of, inside, name_of, read};
+
+/// A folder on a disk as a [`Store`]. Nothing outside it is read or written, wherever links lead, but for the drafts.
+///
+/// Those go to the folder that `WORLDKILN_DRAFTS` names, or else to `worldkiln/drafts` in the user's folder for state.
+#[derive(Debug)]
+pub struct DiskStore {
+    /// The opened folder, as a canonical path.
+    root: Option<PathBuf>,
+    /// The file that was opened. Then only it and its neighbours are listed, not the subfolders.
+    named: Option<PathBuf>,
+    /// Requests pick from these names, and so never spell a path of their own.
+    listed: Mutex<BTreeMap<String, PathBuf>>,
+    drafts: DraftFolder,
+}
+
+fn refused(message: &str, hint: &str) -> Error {
+    Error::new(ErrorKind::Refused, message).with_hint(hint)
+}
+
+/// A path's part as text. A byte that is no Unicode is spelled out, so that two such names stay two.
+fn spelled(part: &std::ffi::OsStr) -> String {
+    let chunks = part.as_encoded_bytes().utf8_chunks();
+    let invalid = |bytes: &[u8]| bytes.iter().map(|byte| format!("%{byte:02X}")).collect::<String>();
+    chunks.map(|chunk| chunk.valid().to_owned() + &invalid(chunk.invalid())).collect()
+}
+
+fn joined(path: &Path) -> String {
+    path.iter().map(spelled).collect::<Vec<_>>().join("/")
+}
+
+impl DiskStore {
+    /// A folder at any depth, or a file with those beside it.
+    pub fn open(path: &Path) -> Outcome<Self> {
+        let (root, named) = if path.is_dir() {
+            (path.canonicalize().about(path)?, None)
+        } else {
+            let file = find_one(path)?;
+            let real = file.canonicalize().or_else(|error| read(&file).and(Err(error).about(&file)))?;
+            (folder_of(&real).to_owned(), Some(real))
+        };
+        Ok(Self { root: Some(root), named, ..Self::without_folder() })
+    }
+
+    /// A store that has no files and only keeps drafts.
+    pub fn without_folder() -> Self {
+        Self { root: None, named: None, listed: Mutex::default(), drafts: DraftFolder::of_user() }
+    }
+
+    fn scan(&self) -> BTreeMap<String, PathBuf> {
+        let Some(root) = &self.root else { return BTreeMap::new() };
+        let paths: Vec<PathBuf> = match &self.named {
+            None => find(std::slice::from_ref(root), None).flatten().map(|input| input.path).collect(),
+            Some(named) => {
+                let is_ours = |path: &PathBuf| {
+                    Format::split_name(&name_of(path)).is_some_and(|(_, it)| it != Format::Json && !it.is_export())
+                };
+                let beside = fs::read_dir(root).into_iter().flatten().flatten().map(|entry| entry.path());
+                beside.filter(is_ours).chain([named.clone()]).collect()
+            }
+        };
+        let held = paths.into_iter().filter(|path| self.holds(path));
+        let listed: BTreeMap<_, _> = held.filter_map(|path| Some((self.relative(&path)?, path))).collect();
+        self.listed.lock().unwrap_or_else(PoisonError::into_inner).clone_from(&listed);
+        listed
+    }
+
+    fn listed_path(&self, name: &str) -> Option<PathBuf> {
+        self.listed.lock().unwrap_or_else(PoisonError::into_inner).get(name).cloned()
+    }
+
+    fn relative(&self, path: &Path) -> Option<String> {
+        Some(joined(path.strip_prefix(self.root.as_ref()?).ok()?))
+    }
+
+    /// Whether this is a file that lies in the opened folder once every link is followed.
+    fn holds(&self, path: &Path) -> bool {
+        let real = self.root.as_ref().zip(path.canonicalize().ok());
+        real.is_some_and(|(root, real)| real.starts_with(root) && real.is_file())
+    }
+
+    /// Where a file of this name is or would be, with every link followed and each part spelled as the disk has it.
+    fn destination(&self, name: &str) -> Result<PathBuf> {
+        let Some(root) = &self.root else {
+            return Err(refused("no folder is open to save in", "download the castle, or open a folder"));
+        };
+        if self.named.is_some() && name.contains('/') {
+            return Err(refused(
+                "a file was opened, so only its own folder can be saved in",
+                "leave out the subfolder",
+            ));
+        }
+        let path = self.listed_path(name).map_or_else(|| inside(root, name).map_err(|failure| failure.error), Ok)?;
+        let nearest = path.ancestors().find(|above| above.symlink_metadata().is_ok()).unwrap_or(root);
+        match (nearest.canonicalize(), path.strip_prefix(nearest)) {
+            (Ok(real), Ok(rest)) if real.starts_with(root) => Ok(real.iter().chain(rest).collect()),
+            _ => Err(refused("a link leads from that name to outside the opened folder", "choose another name")),
+        }
+    }
+
+    /// Starts the key of each draft. A castle has one key, whichever folder above it was opened.
+    fn draft_prefix(&self) -> String {
+        self.root.as_deref().map_or("samples:".to_owned(), |root| joined(root).trim_end_matches('/').to_owned() + "/")
+    }
+}
+
+impl Store for DiskStore {
+    fn list(&self) -> Vec<(String, u64)> {
+        let size = |path| fs::metadata(path).map_or(0, |metadata| metadata.len());
+        self.scan().into_iter().map(|(name, path)| (name, size(path))).collect()
+    }
+
+    fn open(&self, name: &str) -> Result<Option<Arc<dyn Source>>> {
+        // It may have become a link since it was listed.
+        let path = self.listed_path(name).or_else(|| self.scan().remove(name)).filter(|path| self.holds(path));
+        path.map(|path| Ok(Arc::new(DiskFile::open(&path)?) as Arc<dyn Source>)).transpose()
+    }
+
+    fn folder(&self, name: &str) -> Box<dyn Folder> {
+        let listed = self.listed.lock().unwrap_or_else(PoisonError::into_inner);
+        let inner =
+            listed.range(name.to_owned()..).next().and_then(|(file, path)| Some((file.strip_prefix(name)?, path)));
+        match (inner.and_then(|(rest, path)| path.ancestors().nth(rest.split('/').count())), &self.root) {
+            (Some(folder), Some(root)) => Box::new(DiskFolder::new(folder).fenced(root)),
+            _ => Box::new(MemoryFolder::new()),
+        }
+    }
+
+    fn resolve(&self, name: &str) -> Result<String> {
+        Ok(self.relative(&self.destination(name)?).unwrap_or_default())
+    }
+
+    fn write(&self, name: &str, bytes: &[u8], replace: bool) -> Result<()> {
+        Output::new(replace).write(&self.destination(name)?, bytes).map_err(|failure| failure.error)
+    }
+
+    fn drafts(&self) -> Vec<(String, Vec<u8>)> {
+        // New and dropped castles have a folder with a colon in its name, and belong to the folder that was open.
+        let is_within_reach = |name: &str| match name.split_once('/') {
+            Some((first, _)) if first.contains(": ") => true,
+            Some((_, rest)) => self.named.is_none() && !rest.contains(": "),
+            None => true,
+        };
+        self.drafts.read(&self.draft_prefix()).into_iter().filter(|(name, _)| is_within_reach(name)).collect()
+    }
+
+    fn keep_draft(&self, name: &str, draft: Option<&[u8]>) -> Result<()> {
+        self.drafts.write(&(self.draft_prefix() + name), draft)
+    }
+
+    fn first(&self) -> Option<String> {
+        self.relative(self.named.as_ref()?)
+    }
+
+    fn has_folder(&self) -> bool {
+        self.root.is_some()
+    }
+}

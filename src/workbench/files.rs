@@ -1,0 +1,173 @@
+//! The files that requests can name: those of the store, and those that are only in memory.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::sync::{Arc, Mutex};
+
+use super::names;
+use super::refusal::{Answer, Refusal};
+use super::store::{SharedFolder, Store, locked};
+use crate::firefall::vtex::Index;
+use crate::report::byte_size;
+use crate::{Document, Folder, Format, Result, Source};
+
+/// The most that dropped files may take together. Older drops make room for a new one.
+pub(super) const MOST_DROPPED_BYTES: usize = 500_000_000;
+/// Starts the name of each drop's folder. No real folder on Windows can have a colon.
+const DROP: &str = "dropped: ";
+/// The folder under which a castle is listed until it is saved.
+pub(super) const NEW: &str = "new: not on disk/";
+
+pub(super) struct Files {
+    pub(super) store: Box<dyn Store>,
+    memory: Mutex<Memory>,
+}
+
+/// New castles, samples and dropped files.
+#[derive(Default)]
+struct Memory {
+    files: BTreeMap<String, MemoryFile>,
+    last_drop: u64,
+}
+
+struct MemoryFile {
+    bytes: Arc<Vec<u8>>,
+    is_listed: bool,
+    /// The number of the drop that brought it.
+    drop: Option<u64>,
+    /// The file that it was dropped on, and now lies beside.
+    beside: Option<String>,
+}
+
+fn drop_number(folder: &str) -> Option<u64> {
+    folder.strip_prefix(DROP)?.split('/').next()?.parse().ok()
+}
+
+impl Files {
+    pub(super) fn new(store: Box<dyn Store>) -> Self {
+        Self { store, memory: Mutex::default() }
+    }
+
+    pub(super) fn add_samples(&self) -> Result<()> {
+        for (name, bytes) in Document::samples()? {
+            let is_listed = names::format_of(&name).is_some_and(|format| format != Format::Json);
+            let file = MemoryFile { bytes: Arc::new(bytes), is_listed, drop: None, beside: None };
+            locked(&self.memory).files.insert(name, file);
+        }
+        Ok(())
+    }
+
+    /// Every file's name and size.
+    pub(super) fn list(&self) -> Vec<(String, u64)> {
+        let stored = self.store.list();
+        let memory = locked(&self.memory);
+        let listed = memory.files.iter().filter(|(_, file)| file.is_listed);
+        listed.map(|(name, file)| (name.clone(), file.bytes.size())).chain(stored).collect()
+    }
+
+    pub(super) fn is_in_memory(&self, name: &str) -> bool {
+        locked(&self.memory).files.contains_key(name)
+    }
+
+    pub(super) fn read(&self, name: &str) -> Answer<Arc<Vec<u8>>> {
+        if let Some(file) = locked(&self.memory).files.get(name) {
+            return Ok(file.bytes.clone());
+        }
+        let source = self.store.open(name)?.ok_or_else(|| {
+            Refusal::new("no-such-file", format!("the opened folder has no file {name}"))
+                .with_fix("it may have been moved or deleted")
+        })?;
+        Ok(Arc::new(Document::load(&*source)?))
+    }
+
+    /// The files in and under a folder, whose name is empty or ends in `/`.
+    pub(super) fn folder(&self, name: &str) -> Box<dyn Folder> {
+        if self.store.has_folder() && !name.starts_with(DROP) && !name.starts_with(NEW) {
+            return self.store.folder(name);
+        }
+        let memory = locked(&self.memory);
+        let inside = memory.files.iter().filter_map(|(path, file)| Some((path.strip_prefix(name)?, &file.bytes)));
+        Box::new(SharedFolder::new(inside))
+    }
+
+    /// The files beside a file, with those that were dropped on it.
+    pub(super) fn beside(&self, name: &str) -> Box<dyn Folder> {
+        let own = self.folder(names::split(name).0);
+        let memory = locked(&self.memory);
+        let mut joined: Vec<_> = memory.files.iter().filter(|(_, file)| file.beside.as_deref() == Some(name)).collect();
+        joined.sort_by_key(|(_, file)| file.drop);
+        let joined = SharedFolder::new(joined.into_iter().map(|(path, file)| (names::split(path).1, &file.bytes)));
+        Box::new(Joined { joined, own })
+    }
+
+    /// Gives a file that is only in memory new content, or lists a new one.
+    pub(super) fn put(&self, name: &str, bytes: Arc<Vec<u8>>) {
+        let mut memory = locked(&self.memory);
+        let drop = drop_number(name);
+        memory.last_drop = memory.last_drop.max(drop.unwrap_or(0));
+        memory.files.insert(name.to_owned(), MemoryFile { bytes, is_listed: true, drop, beside: None });
+    }
+
+    /// Lists again a new or dropped castle that an earlier run had unsaved work on.
+    pub(super) fn restore(&self, name: &str, bytes: &Arc<Vec<u8>>) {
+        if name.starts_with(NEW) || name.starts_with(DROP) || self.is_in_memory(name) {
+            self.put(name, bytes.clone());
+        }
+    }
+
+    pub(super) fn remove(&self, name: &str) {
+        locked(&self.memory).files.remove(name);
+    }
+
+    /// Holds a dropped file in `folder`, or in a new one, and gives that folder's name.
+    pub(super) fn receive(&self, folder: Option<&str>, name: &str, bytes: Vec<u8>, alone: bool) -> Answer<String> {
+        let Memory { files, last_drop } = &mut *locked(&self.memory);
+        let drop = folder.map_or(Some(*last_drop + 1), |folder| drop_number(folder).filter(|&it| it <= *last_drop));
+        let drop = drop.ok_or_else(|| Refusal::bad_request("no drop has that folder"))?;
+        let total = |files: &BTreeMap<String, MemoryFile>| -> usize {
+            files.values().filter(|file| file.drop.is_some()).map(|file| file.bytes.len()).sum()
+        };
+        while total(files) + bytes.len() > MOST_DROPPED_BYTES {
+            let oldest = files.values().filter_map(|file| file.drop).filter(|&other| other != drop).min();
+            let oldest = oldest.ok_or_else(|| {
+                let limit = byte_size(MOST_DROPPED_BYTES as u64);
+                Refusal::new("over-limit", format!("the limit for dropped files is {limit}"))
+            })?;
+            files.retain(|_, file| file.drop != Some(oldest));
+        }
+        let is_renamed =
+            || Index::name_beside(name).is_none() && Format::recognise(&bytes).is_ok_and(|it| it != Format::Json);
+        let is_listed = alone || names::is_ours(name, &bytes) || is_renamed();
+        let file = MemoryFile { bytes: Arc::new(bytes), is_listed, drop: Some(drop), beside: None };
+        files.insert(format!("{DROP}{drop}/{name}"), file);
+        *last_drop = drop.max(*last_drop);
+        Ok(format!("{DROP}{drop}"))
+    }
+
+    /// Puts the files of a drop that `belongs` accepts beside `name`, and counts them.
+    ///
+    /// A drop that brings a file of the same format is a set of its own, and stays whole.
+    pub(super) fn join(&self, name: &str, folder: &str, format: Format, belongs: impl Fn(&str) -> bool) -> usize {
+        let mut memory = locked(&self.memory);
+        let is_dropped = |file: &MemoryFile| file.drop.is_some() && file.drop == drop_number(folder);
+        let mut dropped: Vec<_> = memory.files.iter_mut().filter(|(_, file)| is_dropped(file)).collect();
+        if dropped.iter().any(|(path, _)| names::format_of(path) == Some(format)) {
+            return 0;
+        }
+        dropped.retain(|(path, _)| belongs(names::split(path).1));
+        dropped.iter_mut().for_each(|(_, file)| (file.beside, file.is_listed) = (Some(name.to_owned()), false));
+        dropped.len()
+    }
+}
+
+struct Joined {
+    /// Found by their own names, in whichever subfolder they are looked for.
+    joined: SharedFolder,
+    own: Box<dyn Folder>,
+}
+
+impl Folder for Joined {
+    fn open(&self, name: &str) -> io::Result<Option<Arc<dyn Source>>> {
+        self.joined.open(names::split(name).1)?.map_or_else(|| self.own.open(name), |file| Ok(Some(file)))
+    }
+}

@@ -1,0 +1,143 @@
+//! Where a workbench finds its files and keeps unsaved work.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use super::names;
+use crate::{Error, Folder, Result, Source};
+
+/// The files of a [`Workbench`](super::Workbench). Names are relative, with `/` between their parts.
+///
+/// They come from requests, so a store must not let any name lead outside it.
+pub trait Store: Send + Sync {
+    /// The name and size of each file that can be opened, found anew.
+    fn list(&self) -> Vec<(String, u64)>;
+
+    /// Opens a file, or gives `None` if [`Store::list`] would not name it.
+    fn open(&self, name: &str) -> Result<Option<Arc<dyn Source>>>;
+
+    /// All the files in and under a folder, listed or not. Its name is empty or ends in `/`.
+    fn folder(&self, name: &str) -> Box<dyn Folder>;
+
+    /// The name under which a file written as `name` would be listed. All names of one file give the same.
+    ///
+    /// It fails if no file may be written there.
+    fn resolve(&self, name: &str) -> Result<String>;
+
+    /// Writes a file, whole or not at all. Without `replace` it fails if there is one.
+    fn write(&self, name: &str, bytes: &[u8], replace: bool) -> Result<()>;
+
+    /// Every draft that is kept, with the name of its file.
+    fn drafts(&self) -> Vec<(String, Vec<u8>)>;
+
+    /// Keeps the unsaved work on a file where it outlasts the workbench, or with `None` drops it.
+    fn keep_draft(&self, name: &str, draft: Option<&[u8]>) -> Result<()>;
+
+    /// The file to show first, if the user named one.
+    fn first(&self) -> Option<String> {
+        None
+    }
+
+    /// Whether there is anywhere to write files.
+    fn has_folder(&self) -> bool {
+        true
+    }
+}
+
+/// A [`Store`] in memory. Its clones share their files, and names match in any letter case, as on Windows.
+#[derive(Debug, Clone, Default)]
+pub struct MemoryStore(Arc<Mutex<Content>>);
+
+#[derive(Debug, Default)]
+struct Content {
+    /// Under its name in lower case, each file's name and bytes.
+    files: BTreeMap<String, (String, Arc<Vec<u8>>)>,
+    drafts: BTreeMap<String, Vec<u8>>,
+}
+
+impl MemoryStore {
+    /// Adds a file, or gives the one of that name new content.
+    pub fn insert(&self, name: &str, bytes: Vec<u8>) {
+        let mut content = locked(&self.0);
+        content.files.entry(name.to_lowercase()).or_insert_with(|| (name.to_owned(), Arc::default())).1 = bytes.into();
+    }
+
+    /// A file's bytes.
+    pub fn get(&self, name: &str) -> Option<Vec<u8>> {
+        locked(&self.0).files.get(&name.to_lowercase()).map(|(_, bytes)| bytes.to_vec())
+    }
+
+    /// Removes a file.
+    pub fn remove(&self, name: &str) {
+        locked(&self.0).files.remove(&name.to_lowercase());
+    }
+}
+
+impl Store for MemoryStore {
+    fn list(&self) -> Vec<(String, u64)> {
+        let content = locked(&self.0);
+        let ours = content.files.values().filter(|(name, bytes)| names::is_ours(name, bytes));
+        ours.map(|(name, bytes)| (name.clone(), bytes.size())).collect()
+    }
+
+    fn open(&self, name: &str) -> Result<Option<Arc<dyn Source>>> {
+        let content = locked(&self.0);
+        let found = content.files.get(&name.to_lowercase());
+        let listed = found.filter(|(listed, bytes)| listed == name && names::is_ours(name, bytes));
+        Ok(listed.map(|(_, bytes)| bytes.clone() as Arc<dyn Source>))
+    }
+
+    fn folder(&self, name: &str) -> Box<dyn Folder> {
+        let (content, prefix) = (locked(&self.0), name.to_lowercase());
+        let inside = content.files.iter().filter_map(|(name, (_, bytes))| Some((name.strip_prefix(&prefix)?, bytes)));
+        Box::new(SharedFolder::new(inside))
+    }
+
+    fn resolve(&self, name: &str) -> Result<String> {
+        if name.split('/').any(|part| matches!(part, "" | "." | "..") || part.contains([':', '\\'])) {
+            return Err(Error::refused(format!("\"{name}\" cannot be a file's name")));
+        }
+        Ok(locked(&self.0).files.get(&name.to_lowercase()).map_or(name, |(listed, _)| listed).to_owned())
+    }
+
+    fn write(&self, name: &str, bytes: &[u8], replace: bool) -> Result<()> {
+        let name = self.resolve(name)?;
+        if !replace && self.get(&name).is_some() {
+            return Err(Error::refused(format!("there is a {name} already")));
+        }
+        self.insert(&name, bytes.to_vec());
+        Ok(())
+    }
+
+    fn drafts(&self) -> Vec<(String, Vec<u8>)> {
+        locked(&self.0).drafts.clone().into_iter().collect()
+    }
+
+    fn keep_draft(&self, name: &str, draft: Option<&[u8]>) -> Result<()> {
+        match draft {
+            Some(draft) => locked(&self.0).drafts.insert(name.to_owned(), draft.to_vec()),
+            None => locked(&self.0).drafts.remove(name),
+        };
+        Ok(())
+    }
+}
+
+/// A folder of files in memory that have other owners too.
+pub(super) struct SharedFolder(BTreeMap<String, Arc<Vec<u8>>>);
+
+impl SharedFolder {
+    pub(super) fn new<'a>(files: impl Iterator<Item = (&'a str, &'a Arc<Vec<u8>>)>) -> Self {
+        Self(files.map(|(name, bytes)| (name.to_lowercase(), bytes.clone())).collect())
+    }
+}
+
+impl Folder for SharedFolder {
+    fn open(&self, name: &str) -> std::io::Result<Option<Arc<dyn Source>>> {
+        Ok(self.0.get(&name.to_lowercase()).map(|bytes| bytes.clone() as Arc<dyn Source>))
+    }
+}
+
+/// A request that panicked must not take the others' unsaved work with it.
+pub(crate) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,7 @@
+//! The viewer's behaviour through `worldkiln::workbench`, with no server and no disk.
+
+mod clients;
+mod editing;
+mod formats;
+mod saving;
+mod support;
