@@ -50,7 +50,7 @@ impl OpenFile {
 
     /// The context for long work, which the caller follows and can cancel.
     pub(super) fn context_for<'a>(&'a self, caller: &Context<'a>) -> Context<'a> {
-        Context { name: self.name(), folder: &*self.folder, ..*caller }
+        caller.with_file(self.name(), &*self.folder)
     }
 
     pub(super) fn document(&self) -> Answer<&Document> {

@@ -2,7 +2,7 @@
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
@@ -24,9 +24,18 @@ export async function startViewer(...path) {
   return { server, address: (file) => (file ? `${address}#${new URLSearchParams({ file })}` : address) };
 }
 
+export const stage = (page) => page.locator("#stage > canvas");
+export const panel = (page, name) => page.getByRole("region", { name });
+export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
+
+export async function middle(page) {
+  const { x, y, width, height } = await stage(page).boundingBox();
+  return [x + width / 2 + 3, y + height / 2 + 3];
+}
+
 /** Where a point of the picture is in the window. */
 export function onScreen(page, [x, y]) {
-  return page.locator("canvas").evaluate(
+  return stage(page).evaluate(
     (canvas, [x, y]) => {
       const [centreX, centreY, scale] = canvas.dataset.camera.split(" ").map(Number);
       const { left, top, width, height } = canvas.getBoundingClientRect();
@@ -55,8 +64,40 @@ export async function choose(page, name) {
 
 /** How many colours the canvas has, counted coarsely. One with nothing on it has a few. */
 export function colours(page) {
-  return page.locator("canvas").evaluate((canvas) => {
+  return stage(page).evaluate((canvas) => {
     const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
     return new Set(new Uint32Array(data.buffer).map((pixel) => pixel & 0xf0f0f0)).size;
+  });
+}
+
+/** Drops files, each a name and its bytes, on the page. */
+export async function drop(page, files) {
+  const dataTransfer = await page.evaluateHandle(
+    (files) => {
+      const transfer = new DataTransfer();
+      for (const [name, text] of files) transfer.items.add(new File([Uint8Array.fromBase64(text)], name));
+      return transfer;
+    },
+    files.map(([name, bytes]) => [name, Buffer.from(bytes).toString("base64")]),
+  );
+  await page.dispatchEvent("body", "drop", { dataTransfer });
+}
+
+/** The bytes of the file that an action hands to the browser. */
+export async function downloaded(page, action) {
+  const [download] = await Promise.all([page.waitForEvent("download"), action()]);
+  return readFileSync(await download.path());
+}
+
+export async function exported(page, name) {
+  await press(page, "Export");
+  return downloaded(page, () => page.locator("#exports").getByRole("button", { name }).click());
+}
+
+/** Holds back the answer to each request of this name, until the promise that `wait` gives is settled. */
+export function delay(page, name, wait) {
+  return page.route(`**/api/${name}?*`, async (route) => {
+    await wait();
+    await route.continue();
   });
 }

@@ -1,25 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { choose, hover, stroke } from "./driving.js";
+import { openKeep, position, save, step, steps } from "./castles.js";
+import { choose, hover, press, stroke } from "./driving.js";
 import { CORPUS, expect, test } from "./fixtures.js";
-
-const KEEP = { itemType: 61, tilePositionOfsets: [5643], shouldPause: false };
-const steps = (page) => page.getByRole("option").locator(".clipped");
-const step = (page, number) => page.locator(`[data-step='${number}']`);
-const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
-const position = ([x, y]) => (99 - y) * 100 + x;
-
-/** Opens a bare keep as `mine.aivjson`. */
-async function openKeep(folder, view) {
-  folder.write("mine.aivjson", JSON.stringify({ pauseDelayAmount: 100, frames: [KEEP], miscItems: [] }));
-  await view("mine.aivjson");
-}
-
-async function save(page) {
-  await expect(page.locator(".chip.unsaved")).toBeVisible();
-  await page.keyboard.press("Control+s");
-  await expect(page.locator(".chip.unsaved")).toBeHidden();
-}
 
 test("a castle is drawn from nothing, undone, redone, saved, and verified with the command line", async ({
   page,

@@ -1,21 +1,6 @@
 import { readdirSync, readFileSync, rmSync } from "node:fs";
-import { colours, hover, onScreen } from "./driving.js";
-import { expect, test } from "./fixtures.js";
-
-const pixels = (page) => page.locator("canvas").evaluate((canvas) => canvas.toDataURL());
-const panel = (page, name) => page.getByRole("region", { name });
-
-/** Does something, and waits until the canvas shows something else. */
-async function redraws(page, action) {
-  const before = await pixels(page);
-  await action();
-  await expect.poll(async () => (await pixels(page)) !== before).toBe(true);
-}
-
-async function middle(page) {
-  const { x, y, width, height } = await page.locator("canvas").boundingBox();
-  return [x + width / 2 + 3, y + height / 2 + 3];
-}
+import { colours, hover, middle, onScreen, panel } from "./driving.js";
+import { expect, redraws, test } from "./fixtures.js";
 
 test("every format draws, pans, zooms and says what is under the pointer", async ({ page, view }) => {
   await view(undefined, { samples: true });

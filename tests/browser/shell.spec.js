@@ -1,15 +1,6 @@
 import { readFileSync } from "node:fs";
-import { colours } from "./driving.js";
+import { colours, drop } from "./driving.js";
 import { expect, test } from "./fixtures.js";
-
-async function drop(page, files) {
-  const dataTransfer = await page.evaluateHandle((files) => {
-    const transfer = new DataTransfer();
-    for (const [name, bytes] of files) transfer.items.add(new File([new Uint8Array(bytes)], name));
-    return transfer;
-  }, files);
-  await page.dispatchEvent("body", "drop", { dataTransfer });
-}
 
 test("a damaged file shows its error, and what is readable", async ({ page, folder, view }) => {
   folder.addSamples();
@@ -43,7 +34,7 @@ test("an empty folder says so, a dropped file opens, and its name stays text", a
   await expect(page.locator("#notice")).toContainText("holds no file");
   folder.addSamples();
   const name = `<img src=x onerror="document.title='run'">&amp;.aiv`;
-  await drop(page, [[name, [...folder.read("castle/kilnhold.aiv")]]]);
+  await drop(page, [[name, folder.read("castle/kilnhold.aiv")]]);
   await expect(page.locator("#title .clipped")).toHaveText(name);
   await expect.poll(() => colours(page)).toBeGreaterThan(25);
   await expect(page.locator("img")).toHaveCount(1);

@@ -318,7 +318,7 @@ proptest! {
             let (edit, before) = (sketch.edit(&castle), castle.clone());
             let (preview, applied) = (castle.preview(&edit), castle.apply(&edit));
             prop_assert_eq!(preview.refusal.as_ref(), applied.as_ref().err());
-            let standing: HashSet<Placement> = castle.placements().map(|(_, placed)| placed).collect();
+            let standing: HashSet<crate::stronghold::Placement> = castle.placements().map(|(_, placed)| placed).collect();
             prop_assert!(if applied.is_ok() { preview.placed.iter().all(|it| standing.contains(it)) } else { castle == before }, "{edit:?}");
         }
         let mut taken = HashSet::new();

@@ -135,7 +135,8 @@ impl Drop for CancelOnDrop {
 async fn call(workbench: Arc<Workbench>, request: Request) -> Result<Reply, Rejection> {
     let cancelled = Arc::new(AtomicBool::new(false));
     let _guard = CancelOnDrop(cancelled.clone());
-    let work = move || workbench.call_in(request, &Context::default());
+    let is_cancelled = move || cancelled.load(Ordering::Relaxed);
+    let work = move || workbench.call_in(request, &Context::default().with_cancel(&is_cancelled));
     tokio::task::spawn_blocking(work).await.map_err(|_| {
         let fault = Refusal::new("fault", "worldkiln has a fault that this request met");
         Rejection(StatusCode::INTERNAL_SERVER_ERROR, fault.with_fix("please report it, with what the terminal shows"))
