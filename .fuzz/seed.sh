@@ -30,6 +30,7 @@ seed dcl stream.dcl
 seed document "$documents"/*.json
 seed fastlz block.fastlz
 seed gltf scene.glb
+seed lord lords/resources/ai/Potter/*.json lords/resources/ai/Potter/aiv/*.json
 seed lzma stream.lzma
 seed stbsp small/*.stbsp
 seed text costs.csv probes.csv vtex/source/manifest.json

@@ -96,6 +96,12 @@ def castles(files: Files) -> Iterator[Case]:
     for number in range(1001):
         (crowd / f"{number}.aiv").hardlink_to(files.folder / "castle/kilnhold.aiv")
     yield "castles on a contact sheet", ["render", crowd, files.folder / "sheet.png"]
+    files.write("lords/resources/ai/Stoker/character.json", "{}", 4 * MIB + 1)
+    yield "bytes in a lord's JSON file", ["lord", "check", files.folder / "lords"]
+    (host := files.folder / "host/aic").mkdir(parents=True)
+    for number in range(40):
+        (host / f"{number}.json").write_text(json.dumps({"AICharacters": [{"Name": "Rat"}] * 256}))
+    yield "lords in a pack", ["lord", "list", host.parent]
 
 
 def textures(files: Files) -> Iterator[Case]:

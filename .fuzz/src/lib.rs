@@ -1,7 +1,7 @@
 //! What the fuzz targets do with their input. Nothing may panic, hang or use much memory, and what is read must be kept.
 
 use worldkiln::firefall::{self, vtex};
-use worldkiln::stronghold::{Costs, Edition, Loss, Transform};
+use worldkiln::stronghold::{Costs, Edition, Loss, Transform, lord};
 use worldkiln::titanfall::bake::{self, Scene};
 use worldkiln::{Context, Document, Format, MemoryFolder, Options};
 
@@ -51,6 +51,17 @@ pub fn scene(bytes: &[u8], name: &str) {
         let mut options = bake::Options::default();
         (options.quality, options.bounds) = (bake::Quality::Draft, Some([[0.0; 2], [200.0; 2]]));
         let _ = (scene.outline(), bake::bake(&scene, &options, &|_, _| {}));
+    }
+}
+
+/// A pack in which the bytes are every JSON file of each layout.
+pub fn pack(bytes: &[u8]) {
+    let names = ["a/meta.json", "a/character.json", "a/aiv/mapping.json", "aic/a.json", "troops/a.json", "b/b.lordjson"];
+    let folder: MemoryFolder = names.into_iter().map(|name| (name.to_owned(), bytes.to_vec())).collect();
+    let (context, options) = (Context::new("pack", &folder), Default::default());
+    let Ok(pack) = lord::Pack::read(&context, &lord::Choice::default()) else { return };
+    for lord in pack.lords() {
+        let _ = (lord.check(&context, &options), lord.port(&context, &options));
     }
 }
 

@@ -1,10 +1,11 @@
 //! The finding codes and the samples of all formats, and of the jobs that belong to no one format.
 
 use super::Document;
+use crate::stronghold::lord;
 use crate::titanfall::bake;
 use crate::{Code, Result};
 
-const JOB_CODES: &[&[Code]] = &[];
+const JOB_CODES: &[&[Code]] = &[lord::codes::ALL];
 
 impl Code {
     /// Every kind of finding. Two formats can have a code of the same name, each with its own meaning.
@@ -19,6 +20,7 @@ impl Document {
     /// A sample of every format, as relative names and bytes.
     pub fn samples() -> Result<Vec<(String, Vec<u8>)>> {
         let mut folders = Self::SAMPLES.iter().map(|samples| samples()).collect::<Result<Vec<_>>>()?;
+        folders.push(("lords", lord::sample()?));
         folders.push(("stbsp", bake::sample()?));
         let files = folders.into_iter().flat_map(|(folder, files)| {
             files.into_iter().map(move |(name, bytes)| (format!("{folder}/{name}"), bytes))

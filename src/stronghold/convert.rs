@@ -5,10 +5,11 @@ use std::collections::HashSet;
 use super::adapt::adapt;
 use super::aiv::Plan;
 use super::aivjson::Origin;
+use super::codes;
 use super::findings::{dropping, dropping_one};
 use super::{AivFile, AivJsonFile, Castle, CastleFile, Edition, Item, Loss, Options, Placement, Step, rules};
 use crate::report::{count, list};
-use crate::{Converted, Finding, Result};
+use crate::{Code, Converted, Finding, Result, Severity};
 
 impl CastleFile {
     /// The file for `edition`. For its own edition that is the same bytes.
@@ -77,26 +78,34 @@ impl CastleFile {
     /// What this file holds outside its castle that a file of the other edition will not. Only a keep stays in step 0.
     fn left_behind(&self, plan: &mut Plan) -> Vec<Finding> {
         let mut findings = Vec::new();
-        let mut dropped = |code, what: String| {
-            findings.push(Finding::warning(code, format!("dropped {what}")).with("dropped", [what]));
+        let mut dropped = |code: Code, what: String| {
+            findings
+                .push(code.finding(format!("dropped {what}")).with_severity(Severity::Warning).with("dropped", [what]));
         };
         match self {
             Self::AivJson(file) => {
                 let keys = file.unknown_keys();
                 if !keys.is_empty() {
-                    dropped("unknown-key", format!("the keys that official files do not have: {}", list(keys, 20)));
+                    dropped(
+                        codes::UNKNOWN_KEY,
+                        format!("the keys that official files do not have: {}", list(keys, 20)),
+                    );
                 }
             }
             Self::Aiv(file) => {
-                file.unknown_sections()
-                    .for_each(|id| dropped("unknown-section", format!("section {id}, which the game does not know")));
+                file.unknown_sections().for_each(|id| {
+                    dropped(codes::UNKNOWN_SECTION, format!("section {id}, which the game does not know"))
+                });
                 if plan.unread_markers > 0 {
                     let markers = count(plan.unread_markers, "marker");
-                    dropped("unread-markers", format!("{markers} in rows that the game does not read"));
+                    dropped(codes::UNREAD_MARKERS, format!("{markers} in rows that the game does not read"));
                 }
                 if !plan.idle_pauses.is_empty() {
                     let entries = count(plan.idle_pauses.len(), "pause entry");
-                    dropped("idle-pauses", format!("{entries} for no step, or for a step that has a pause already"));
+                    dropped(
+                        codes::IDLE_PAUSES,
+                        format!("{entries} for no step, or for a step that has a pause already"),
+                    );
                 }
             }
         }
@@ -104,20 +113,21 @@ impl CastleFile {
         let mut reserved = Vec::new();
         plan.stepless.retain(|&placed| {
             if placed.item == Item::KEEP && !std::mem::replace(&mut has_keep, true) {
-                findings.push(Finding::warning("no-step", format!("the {placed} is in no step, and gets the first")));
+                findings.push(codes::NO_STEP.finding(format!("the {placed} is in no step, and gets the first")));
                 return true;
             } else if placed.item == Item::RESERVED {
                 reserved.push((0, placed));
                 return false;
             }
-            let code = if placed.item.is_junk() { "unknown-item" } else { "no-step" };
-            let finding = Finding::error(code, format!("the {placed} is in no step, and is dropped"));
+            let code = if placed.item.is_junk() { codes::UNKNOWN_ITEM } else { codes::NO_STEP };
+            let finding =
+                code.finding(format!("the {placed} is in no step, and is dropped")).with_severity(Severity::Error);
             findings.push(dropping_one(finding, 0, placed));
             false
         });
         if let Some((_, first)) = reserved.first() {
             let message = format!("dropped {} in no step, first at {}", count(reserved.len(), "yard tile"), first.tile);
-            findings.push(dropping(Finding::warning("reserved-ground", message), reserved));
+            findings.push(dropping(codes::RESERVED_GROUND.finding(message), reserved));
         }
         findings
     }
@@ -167,8 +177,8 @@ fn paint(
     for (step, placed) in all.filter(|(_, placed)| !kept.contains(placed)) {
         let message = format!("the {placed} in step {step} lies under something else, and is dropped");
         let finding = match placed.item.is_painted() {
-            true => Finding::warning("overlap", message),
-            false => Finding::error("overlap", message),
+            true => codes::OVERLAP.finding(message),
+            false => codes::OVERLAP.finding(message).with_severity(Severity::Error),
         };
         findings.push(dropping_one(finding, step, placed));
     }

@@ -8,7 +8,7 @@ use super::Item;
 use super::item::folded;
 use crate::report::{Table, Value, list};
 use crate::text::{self, Row};
-use crate::{Error, Result, json};
+use crate::{Error, Remedy, Result, json};
 
 /// What building something takes and gives.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
@@ -79,7 +79,7 @@ impl TryFrom<Named> for Costs {
     fn try_from(named: Named) -> Result<Self> {
         let mut costs = Self::default();
         for (name, values) in named {
-            let item = name.parse().map_err(|error: Error| error.with_hint(HINT))?;
+            let item = name.parse().map_err(with_example)?;
             for (field, value) in values {
                 costs.set(item, field_of(&field).ok_or_else(|| unknown_field(&field).within(&name))?, value);
             }
@@ -88,7 +88,9 @@ impl TryFrom<Named> for Costs {
     }
 }
 
-const HINT: &str = "`worldkiln castle costs --csv` prints a table to start from";
+fn with_example(error: Error) -> Error {
+    error.with_remedy(Remedy::job("castle costs").with_option("csv"), "prints a table to start from")
+}
 
 impl Costs {
     /// The cost of one building or one tile. That of a pitch ditch pays for four tiles.
@@ -129,16 +131,16 @@ impl Costs {
     /// A field `tiles` says how many tiles one price pays for. What it leaves out or empty stays as it is.
     pub fn read(bytes: &[u8]) -> Result<Self> {
         super::limits::FILE_BYTES.check(bytes.len())?;
-        let (mut costs, text) = (Self::default(), text::decode(bytes)?);
+        let (mut costs, text) = (Self::default(), text::decode_lossy(bytes));
         if text.trim_start().starts_with('{') {
-            return json::parse::<Named>(&text)?.try_into();
+            return json::parse::<Named>(&text::decode(bytes)?)?.try_into();
         }
         let rows = text::rows(bytes)?;
         let item_column =
             |row: &Row| row.cells.iter().position(|cell| ["item", "name", "building"].contains(&&*folded(cell)));
         let header = rows.iter().enumerate().find_map(|(index, row)| Some((index, item_column(row)?)));
         let (header, item_column) =
-            header.ok_or_else(|| Error::malformed("no line names a column \"item\"").with_hint(HINT))?;
+            header.ok_or_else(|| with_example(Error::malformed("no line names a column \"item\"")))?;
         let columns = columns(&rows[header], &rows[header + 1..], item_column)?;
         for row in &rows[header + 1..] {
             costs.read_row(row, item_column, &columns, rows[header].cells.len())?;
@@ -147,8 +149,8 @@ impl Costs {
     }
 
     fn read_row(&mut self, row: &Row, item_column: usize, columns: &[(usize, usize)], width: usize) -> Result<()> {
-        let name = row.cells.get(item_column).map_or("", String::as_str);
-        let item: Item = name.parse().map_err(|error: Error| error.on_line(row.line).with_hint(HINT))?;
+        let name = row.text(item_column)?;
+        let item: Item = name.parse().map_err(|error: Error| with_example(error.on_line(row.line)))?;
         if self.replaced.contains_key(&item) {
             return Err(row.error(format!("the {item} has two lines")));
         } else if row.cells.len() > width {
@@ -200,7 +202,7 @@ fn field_of(name: &str) -> Option<usize> {
 }
 
 fn unknown_field(name: &str) -> Error {
-    Error::malformed(format!("\"{name}\" is none of {}", list(FIELDS, usize::MAX))).with_hint(HINT)
+    with_example(Error::malformed(format!("\"{name}\" is none of {}", list(FIELDS, usize::MAX))))
 }
 
 /// Each column of values with its field. An unknown one with numbers is an error, since it would silently change nothing.

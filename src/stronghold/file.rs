@@ -2,6 +2,7 @@
 
 use super::aiv::Plan;
 use super::aivjson::Lines;
+use super::codes;
 use super::findings::condense;
 use super::{AivFile, AivJsonFile, Castle, Edition, Options};
 use crate::report::list;
@@ -105,7 +106,7 @@ impl CastleFile {
                 let keys = file.unknown_keys();
                 if !keys.is_empty() {
                     let message = format!("official files do not have these keys: {}", list(keys, 5));
-                    findings.push(Finding::warning("unknown-key", message).with_fix("check their spelling"));
+                    findings.push(codes::UNKNOWN_KEY.finding(message).with_fix("check their spelling"));
                 }
                 findings.extend(file.marker_number_findings());
                 self.plan()?
@@ -113,7 +114,7 @@ impl CastleFile {
         };
         findings.extend(plan.castle.check(options.target.unwrap_or(self.edition()), &options.costs));
         // A broken footprint is the cause of the overlap that its whole building would make.
-        findings.retain(|finding| finding.code != "overlap" || plan.broken.is_empty());
+        findings.retain(|finding| finding.code != codes::OVERLAP.name || plan.broken.is_empty());
         let mut findings = condense(findings);
         self.add_lines(&mut findings);
         Ok((Some(plan.castle), findings))

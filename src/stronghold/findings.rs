@@ -1,10 +1,12 @@
 //! What the findings about castles have in common.
 
+use super::codes;
 use super::{Edition, Marker, Placement, Tile};
-use crate::Finding;
 use crate::report::{Value, count};
+use crate::{Finding, Remedy};
 
-pub(super) const REPAIR: &str = "`worldkiln castle repair` mends this";
+pub(super) const REPAIR: Remedy = Remedy::job("castle repair");
+pub(super) const MENDS: &str = "mends this";
 
 /// Sorts by severity, and sums up a rule that has more to say than anyone would read.
 pub(super) fn condense(mut findings: Vec<Finding>) -> Vec<Finding> {
@@ -15,8 +17,8 @@ pub(super) fn condense(mut findings: Vec<Finding>) -> Vec<Finding> {
         let shown = if rule.len() > MOST { MOST - 1 } else { rule.len() };
         let rest = rule.get(shown).map(|next| {
             let more = rule.len() - shown;
-            Finding::new(next.severity, next.code, format!("and {} of this kind", count(more, "more finding")))
-                .with("count", more)
+            let message = format!("and {} of this kind", count(more, "more finding"));
+            Finding { message, fix: None, remedies: Vec::new(), details: Vec::new(), ..*next }.with("count", more)
         });
         rule[..shown].iter().cloned().chain(rest)
     });
@@ -49,8 +51,8 @@ pub(super) fn unknown_item(step: usize, placed: Placement, target: Edition) -> F
         Edition::Classic => "the classic game is reported to crash, scatter crenels or stop building",
         Edition::Definitive => "what the Definitive Edition does with it is not known",
     };
-    let finding = Finding::error("unknown-item", format!("step {step} has an {placed}; {effect}"));
-    located(finding, step, placed.tile).with_fix("`worldkiln castle repair` removes it")
+    let finding = codes::UNKNOWN_ITEM.finding(format!("step {step} has an {placed}; {effect}"));
+    located(finding, step, placed.tile).with_remedy(REPAIR, "removes it")
 }
 
 /// Records what a finding drops or replaces, each with its step. A front end never hides such a finding.

@@ -10,7 +10,7 @@ use crate::{Code, Context, Converted, FileFormat, Finding, Format, Inspection, R
 impl FileFormat for CastleFile {
     type Options = Options;
 
-    const CODES: &[Code] = &[];
+    const CODES: &[Code] = super::codes::ALL;
 
     fn recognise(bytes: &[u8]) -> Option<Format> {
         AivFile::recognise(bytes).then_some(Format::Aiv)

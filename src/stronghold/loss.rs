@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use crate::report::count;
-use crate::{Error, ErrorKind, Finding, Result, Severity};
+use crate::{Error, ErrorKind, Finding, Remedy, Result, Severity};
 
 /// Whether a conversion may drop or replace what the source's game would have used.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
@@ -29,6 +29,10 @@ impl Loss {
         let error = Error::new(ErrorKind::Loss, headline(count(losses.len(), "thing")));
         let more = losses.len().checked_sub(LISTED).filter(|&more| more > 0).map(|more| format!("and {more} more"));
         let lines = losses.iter().take(LISTED).map(|loss| format!("- {}", loss.message)).chain(more);
-        Err(lines.fold(error, Error::with_detail).with_hint("nothing was written; --allow-loss makes these changes"))
+        let mut error = lines.fold(error, Error::with_detail).with_hint("nothing was written");
+        if let Some(&remedy) = losses.iter().flat_map(|loss| &loss.remedies).next() {
+            error = error.with_remedy(remedy, "keeps what shares a step");
+        }
+        Err(error.with_remedy(Remedy::ALLOW_LOSS, "makes these changes"))
     }
 }

@@ -6,9 +6,9 @@ use super::aiv::Plan;
 use super::aivjson::Origin;
 use super::findings::records;
 use super::limits::CLASSIC_STEPS;
-use super::{AivFile, Castle, CastleFile, Edition, Item, Options, Placement, Step, Tile};
+use super::{AivFile, Castle, CastleFile, Edition, Item, Options, Placement, Step, Tile, codes};
 use crate::report::{Change, count};
-use crate::{Context, Finding, Result, Severity};
+use crate::{Code, Context, Finding, Result, Severity};
 
 /// A mended file.
 #[derive(Debug, Clone, PartialEq)]
@@ -65,22 +65,25 @@ impl CastleFile {
 
 /// Most faults of a file are mended just by writing it anew, so this mostly names them.
 fn mend_file(file: &AivFile, plan: &mut Plan) -> Vec<Change> {
+    const DAMAGE: [Code; 5] =
+        [codes::WRONG_CRC, codes::WRONG_SIZE, codes::STREAM_DAMAGED, codes::BAD_DIRECTORY, codes::MISSING_SECTION];
     let mut changes = Vec::new();
     for finding in file.container_findings().into_iter().chain(file.plan_findings(plan)) {
         let section = finding.detail("section").map(ToString::to_string).filter(|id| !id.is_empty());
         let section = section.map_or("the header".to_owned(), |id| format!("section {id}"));
-        let message = match finding.code {
-            "wrong-crc" | "wrong-size" | "stream-damaged" | "bad-directory" | "missing-section" => {
-                format!("wrote {section} anew")
-            }
-            "unknown-section" => format!("removed {section}, which the game does not know"),
-            "stale-editor-layers" => "rebuilt the editor's layers".to_owned(),
-            "wrong-step-count" => "corrected the step count".to_owned(),
-            "idle-pauses" => format!(
-                "removed {} that repeated a step or followed none",
-                count(plan.idle_pauses.len(), "pause entry")
-            ),
-            _ => continue,
+        let is = |code: &Code| code.name == finding.code;
+        let message = if DAMAGE.iter().any(is) {
+            format!("wrote {section} anew")
+        } else if is(&codes::UNKNOWN_SECTION) {
+            format!("removed {section}, which the game does not know")
+        } else if is(&codes::STALE_EDITOR_LAYERS) {
+            "rebuilt the editor's layers".to_owned()
+        } else if is(&codes::WRONG_STEP_COUNT) {
+            "corrected the step count".to_owned()
+        } else if is(&codes::IDLE_PAUSES) {
+            format!("removed {} that repeated a step or followed none", count(plan.idle_pauses.len(), "pause entry"))
+        } else {
+            continue;
         };
         changes.push(Change::new(finding.code, message));
     }
@@ -104,7 +107,7 @@ fn give_steps(castle: &mut Castle, stepless: Vec<Placement>, changes: &mut Vec<C
             more => format!(" and {}", count(more, "more tile")),
         };
         let message = format!("gave the {first}{more}, which had no step, one at the {place}");
-        changes.push(change_at("no-step", message, 0, first));
+        changes.push(change_at(codes::NO_STEP.name, message, 0, first));
         castle.steps.insert(at, step);
     }
 }
@@ -131,7 +134,8 @@ fn complete_buildings(plan: &mut Plan, changes: &mut Vec<Change>) {
         if fits {
             let placements = plan.castle.steps[step - 1].placements.iter_mut();
             placements.filter(|placed| **placed == broken.placed).for_each(|placed| *placed = whole);
-            let change = change_at("broken-footprint", format!("completed the {whole} in step {step}"), step, whole);
+            let change =
+                change_at(codes::BROKEN_FOOTPRINT.name, format!("completed the {whole} in step {step}"), step, whole);
             changes.push(match whole == broken.placed {
                 true => change,
                 false => change.with("dropped", records([(step, broken.placed)])),
@@ -145,7 +149,7 @@ fn change_at(code: &'static str, message: String, step: usize, placed: Placement
 }
 
 fn removed_junk(step: usize, placed: Placement) -> Change {
-    change_at("unknown-item", format!("removed the {placed} from step {step}"), step, placed)
+    change_at(codes::UNKNOWN_ITEM.name, format!("removed the {placed} from step {step}"), step, placed)
         .with("dropped", records([(step, placed)]))
 }
 
@@ -164,7 +168,7 @@ impl Castle {
         }
         if self.pause_length <= 0 {
             let message = format!("set the length of a pause, which was {}, to 100", self.pause_length);
-            changes.push(Change::new("no-pause-length", message));
+            changes.push(Change::new(codes::NO_PAUSE_LENGTH.name, message));
             self.pause_length = Self::USUAL_PAUSE_LENGTH;
         }
         changes
@@ -180,7 +184,7 @@ impl Castle {
                 Some(parts) => {
                     room -= parts.len() - 1;
                     let message = format!("split step {number} into {} steps", parts.len());
-                    changes.push(Change::new("crowded-step", message).with("step", number));
+                    changes.push(Change::new(codes::CROWDED_STEP.name, message).with("step", number));
                     self.steps.extend(parts);
                 }
                 None => self.steps.push(step),
@@ -197,7 +201,7 @@ impl Castle {
         self.close_gaps();
         if self.steps.len() < before {
             changes.push(Change::new(
-                "too-many-steps",
+                codes::TOO_MANY_STEPS.name,
                 format!("closed {} in the step numbers", count(before - self.steps.len(), "gap")),
             ));
         }
@@ -222,7 +226,7 @@ impl Castle {
                         "merged the step of {tiles} at {} into the one before, now step {number}",
                         step.placements[0].tile
                     );
-                    changes.push(change_at("too-many-steps", message, number, step.placements[0]));
+                    changes.push(change_at(codes::TOO_MANY_STEPS.name, message, number, step.placements[0]));
                     earlier.placements.extend(step.placements);
                     earlier.pause = step.pause;
                 }

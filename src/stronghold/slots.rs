@@ -50,7 +50,8 @@ pub(super) fn group_by_lord(paths: &[&str]) -> Vec<(String, Vec<usize>)> {
         let is_plumbing =
             |part: &&str| ["", "resources", "ai", "aiv"].iter().any(|word| part.eq_ignore_ascii_case(word));
         let parts = folder.split('/').filter(|part| !is_plumbing(part));
-        let own = Some(prefix.trim_end_matches(['_', ' ', '-'])).filter(|own| is_numbered && !own.is_empty());
+        let own = Some(prefix.trim_end_matches(['_', ' ', '-']))
+            .filter(|own| is_numbered && !own.is_empty() && !own.eq_ignore_ascii_case(split_path(folder).1));
         let lord = parts.chain(own).collect::<Vec<_>>().join(" / ");
         let place = *places.entry((folder, lord.to_lowercase())).or_insert(groups.len());
         match groups.get_mut(place) {

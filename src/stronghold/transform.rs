@@ -3,10 +3,12 @@
 use serde::Deserialize;
 
 use super::aivjson::Origin;
+use super::codes;
 use super::findings::{dropping_marker, dropping_one};
 use super::ground::Ground;
 use super::rules::blocked_yards;
 use super::{Castle, CastleFile, Edition, GRID, Item, Loss, Options, Placement, Tile};
+use crate::Severity;
 use crate::{Converted, Finding, Result};
 
 /// A way to move a whole castle.
@@ -90,8 +92,8 @@ fn transform(
             }
             let message = format!("the {old} in step {number} leaves the grid, and is dropped");
             let finding = match old.item == Item::RESERVED {
-                true => Finding::warning("off-grid", message),
-                false => Finding::error("off-grid", message),
+                true => codes::OFF_GRID.finding(message).with_severity(Severity::Warning),
+                false => codes::OFF_GRID.finding(message),
             };
             findings.push(dropping_one(finding, number, old));
             false
@@ -102,7 +104,7 @@ fn transform(
         marker.tile = transforms.iter().fold(old.tile, |tile, transform| transform.apply(tile, 1));
         if !marker.tile.is_on_grid() {
             let message = format!("the {} marker at {} leaves the grid, and is dropped", old.kind, old.tile);
-            findings.push(dropping_marker(Finding::error("off-grid", message), old));
+            findings.push(dropping_marker(codes::OFF_GRID.finding(message), old));
         }
         marker.tile.is_on_grid()
     });

@@ -1,9 +1,14 @@
 //! Steps with different items, or with several of one that is built singly.
 
-use crate::Finding;
+use crate::Severity;
 use crate::report::list;
+use crate::stronghold::codes;
 use crate::stronghold::findings::{dropping, dropping_one, located};
 use crate::stronghold::{Castle, Item, ItemKind, Placement, Step};
+use crate::{Finding, Remedy};
+
+const SPLIT_STEPS: Remedy = Remedy::option("split_steps");
+const SPLITS: &str = "gives each item a step of its own";
 
 pub(super) fn split(castle: &mut Castle, needs_it: impl Fn(&Step) -> bool, findings: &mut Vec<Finding>) {
     for (number, step) in (1..).zip(std::mem::take(&mut castle.steps)) {
@@ -13,7 +18,7 @@ pub(super) fn split(castle: &mut Castle, needs_it: impl Fn(&Step) -> bool, findi
         }
         let parts = step.split();
         let message = format!("step {number} becomes {} steps, so that all of it is built", parts.len());
-        findings.push(located(Finding::warning("crowded-step", message), number, step.placements[0].tile));
+        findings.push(located(codes::CROWDED_STEP.finding(message), number, step.placements[0].tile));
         castle.steps.extend(parts);
     }
 }
@@ -29,7 +34,7 @@ pub(super) fn build_as_classic(castle: &mut Castle, findings: &mut Vec<Finding>)
         {
             let keep = step.placements.remove(index);
             let message = format!("the {keep} shares step {number}, and gets a step of its own before the rest");
-            findings.push(located(Finding::warning("crowded-step", message), number, keep.tile));
+            findings.push(located(codes::CROWDED_STEP.finding(message), number, keep.tile));
             castle.steps.push(Step::new(keep.item, [keep.tile]));
         }
         if step.is_crowded() {
@@ -53,7 +58,7 @@ fn keep_the_first(number: usize, step: &mut Step, findings: &mut Vec<Finding>) {
         } else {
             let message = format!("the {placed} in step {number} is dropped: it shares its step with the {first}");
             findings.push(dropping_one(
-                Finding::error("crowded-step", message).with_fix("--split-steps"),
+                codes::CROWDED_STEP.finding(message).with_severity(Severity::Error).with_remedy(SPLIT_STEPS, SPLITS),
                 number,
                 placed,
             ));
@@ -63,7 +68,7 @@ fn keep_the_first(number: usize, step: &mut Step, findings: &mut Vec<Finding>) {
         if !changed.is_empty() {
             let message = format!("{cause} {kept}, so the conversion {fate} the {}", list(&changed, usize::MAX));
             let finding =
-                located(Finding::warning("crowded-step", message).with_fix("--split-steps"), number, first.tile);
+                located(codes::CROWDED_STEP.finding(message).with_remedy(SPLIT_STEPS, SPLITS), number, first.tile);
             findings.push(dropping(finding, changed.into_iter().map(|placed| (number, placed))));
         }
     };

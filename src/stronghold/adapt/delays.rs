@@ -4,10 +4,11 @@
 
 use std::collections::HashSet;
 
-use crate::Finding;
 use crate::report::{count, list};
+use crate::stronghold::codes;
 use crate::stronghold::findings::{dropping, dropping_one};
 use crate::stronghold::{Castle, Item, Tile};
+use crate::{Finding, Remedy};
 
 /// An `.aivjson` holds no yards. With `keep_delays`, a step of nothing else becomes a dummy step on its first tile.
 pub(super) fn drop_reserved_ground(castle: &mut Castle, keep_delays: bool, findings: &mut Vec<Finding>) {
@@ -27,7 +28,7 @@ pub(super) fn drop_reserved_ground(castle: &mut Castle, keep_delays: bool, findi
         let message = format!(
             "kept {steps} of only reserved ground as dummy steps (item 200), which is one editor's convention for waiting"
         );
-        findings.push(Finding::note("kept-delays", message).with("count", delays.len()));
+        findings.push(codes::KEPT_DELAYS.finding(message).with("count", delays.len()));
     }
     if dropped.is_empty() {
         return;
@@ -38,13 +39,16 @@ pub(super) fn drop_reserved_ground(castle: &mut Castle, keep_delays: bool, findi
         count(dropped.len(), "yard tile")
     );
     let finding = match keep_delays || delays.is_empty() {
-        true => Finding::warning("reserved-ground", message).with("steps", 0),
+        true => codes::RESERVED_GROUND.finding(message).with("steps", 0),
         false => {
             let message = format!(
                 "{message}. That drops {steps} with nothing else, which the author may have meant as delays; \
                  the lord would then build sooner"
             );
-            Finding::warning("reserved-ground", message).with_fix("--keep-delays").with("steps", delays.len())
+            codes::RESERVED_GROUND
+                .finding(message)
+                .with_remedy(Remedy::option("keep_delays"), "keeps them as dummy steps")
+                .with("steps", delays.len())
         }
     };
     findings.push(dropping(finding.with("count", dropped.len()), dropped));
@@ -70,7 +74,7 @@ pub(super) fn reserve_ground_for_dummies(castle: &mut Castle, findings: &mut Vec
             let message = format!(
                 "the {placed} in step {number} becomes a gap in the step numbers: an .aiv needs a free tile for it"
             );
-            findings.push(dropping_one(Finding::warning("dummy-step", message), number, *placed));
+            findings.push(dropping_one(codes::DUMMY_STEP.finding(message), number, *placed));
             false
         });
     }
@@ -80,6 +84,6 @@ pub(super) fn reserve_ground_for_dummies(castle: &mut Castle, findings: &mut Vec
             count(reserved.len(), "dummy step"),
             first.tile
         );
-        findings.push(dropping(Finding::warning("dummy-step", message).with("count", reserved.len()), reserved));
+        findings.push(dropping(codes::DUMMY_STEP.finding(message).with("count", reserved.len()), reserved));
     }
 }

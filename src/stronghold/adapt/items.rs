@@ -1,8 +1,9 @@
 //! Items that an edition's file has no id or no place for.
 
-use crate::Finding;
+use crate::stronghold::codes;
 use crate::stronghold::findings::dropping_one;
 use crate::stronghold::{Castle, Edition, Item, Placement};
+use crate::{Finding, Severity};
 
 /// The classic item of the same size and use.
 fn stand_in(item: Item) -> Option<Item> {
@@ -26,17 +27,18 @@ pub(super) fn adapt(castle: &mut Castle, to: Edition, findings: &mut Vec<Finding
             let original = *placed;
             let (code, fate) = match (has_id_and_place(placed), stand_in(placed.item)) {
                 ((true, true), _) => return true,
-                ((_, false), _) => ("off-grid", "does not lie on the grid, and is dropped".to_owned()),
+                ((_, false), _) => (codes::OFF_GRID, "does not lie on the grid, and is dropped".to_owned()),
                 (_, Some(other)) => {
                     placed.item = other;
-                    ("definitive-only", format!("is only in the Definitive Edition, and becomes a {other}"))
+                    (codes::DEFINITIVE_ONLY, format!("is only in the Definitive Edition, and becomes a {other}"))
                 }
                 _ if placed.item.is_in(Edition::Definitive) => {
-                    ("definitive-only", "is only in the Definitive Edition, and is dropped".to_owned())
+                    (codes::DEFINITIVE_ONLY, "is only in the Definitive Edition, and is dropped".to_owned())
                 }
-                _ => ("unknown-item", "has no counterpart, and is dropped".to_owned()),
+                _ => (codes::UNKNOWN_ITEM, "has no counterpart, and is dropped".to_owned()),
             };
-            let finding = Finding::error(code, format!("the {original} in step {number} {fate}"));
+            let finding =
+                code.finding(format!("the {original} in step {number} {fate}")).with_severity(Severity::Error);
             findings.push(dropping_one(finding, number, original));
             *placed != original
         });

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use crate::Finding;
+use crate::stronghold::codes;
 use crate::stronghold::findings::dropping_marker;
 use crate::stronghold::{Castle, Edition, MARKERS_PER_KIND, Marker, MarkerKind, Tile};
+use crate::{Code, Finding, Severity};
 
 /// The classic troop with the nearest role. This is a judgement, and a healer has none.
 fn marker_stand_in(kind: MarkerKind) -> Option<MarkerKind> {
@@ -26,25 +27,29 @@ pub(super) fn adapt(castle: &mut Castle, to: Edition, findings: &mut Vec<Finding
     let mut taken = BTreeMap::new();
     castle.markers.retain_mut(|marker| {
         let original @ Marker { kind, tile } = *marker;
-        let mut report = |code, fate: &str| {
-            findings
-                .push(dropping_marker(Finding::error(code, format!("the {kind} marker at {tile} {fate}")), original))
+        let mut report = |code: Code, fate: &str| {
+            findings.push(dropping_marker(
+                code.finding(format!("the {kind} marker at {tile} {fate}")).with_severity(Severity::Error),
+                original,
+            ))
         };
         if to == Edition::Definitive {
             if tile.position().is_none() {
-                report("off-grid", "does not lie on the grid, and is dropped");
+                report(codes::OFF_GRID, "does not lie on the grid, and is dropped");
             }
             return tile.position().is_some();
         }
         let classic = Some(kind).filter(|kind| kind.is_in(to)).or_else(|| marker_stand_in(kind));
         let has_room = |kind| taken.get(&kind).is_none_or(|&taken| taken < MARKERS_PER_KIND);
         match classic.filter(|&kind| has_room(kind)) {
-            _ if !tile.is_on_grid() => report("off-grid", "does not lie on the grid, and is dropped"),
-            _ if tile == Tile::new(0, 0) => report("off-grid", "is dropped: an .aiv takes that tile to mean no marker"),
+            _ if !tile.is_on_grid() => report(codes::OFF_GRID, "does not lie on the grid, and is dropped"),
+            _ if tile == Tile::new(0, 0) => {
+                report(codes::OFF_GRID, "is dropped: an .aiv takes that tile to mean no marker")
+            }
             Some(classic) => {
                 if classic != kind {
                     report(
-                        "definitive-only",
+                        codes::DEFINITIVE_ONLY,
                         &format!(
                             "(type {}) is only in the Definitive Edition, and becomes a {classic} marker",
                             kind.json_id()
@@ -55,14 +60,14 @@ pub(super) fn adapt(castle: &mut Castle, to: Edition, findings: &mut Vec<Finding
                 *taken.entry(classic).or_insert(0) += 1;
                 return true;
             }
-            None if kind.is_in(to) => report("too-many-markers", "is dropped: there is room for 10 of a kind"),
+            None if kind.is_in(to) => report(codes::TOO_MANY_MARKERS, "is dropped: there is room for 10 of a kind"),
             None if kind.is_in(Edition::Definitive) => {
                 report(
-                    "definitive-only",
+                    codes::DEFINITIVE_ONLY,
                     &format!("(type {}) is only in the Definitive Edition, and is dropped", kind.json_id()),
                 );
             }
-            None => report("unknown-marker", "has no counterpart, and is dropped"),
+            None => report(codes::UNKNOWN_MARKER, "has no counterpart, and is dropped"),
         }
         false
     });

@@ -10,6 +10,8 @@ mod overlaps;
 
 use super::{Castle, Edition, Options, Step, limits};
 use crate::Finding;
+use crate::Severity;
+use crate::stronghold::codes;
 
 /// Changes `castle`, which comes from edition `from`, until a file of edition `to` can hold it.
 pub(super) fn adapt(castle: &mut Castle, from: Edition, to: Edition, options: &Options) -> Vec<Finding> {
@@ -50,6 +52,12 @@ fn drop_spare_pauses(castle: &mut Castle, findings: &mut Vec<Finding>) {
     for (step, paused) in (1usize..).zip(&mut castle.steps).filter(|(_, step)| step.pause).skip(limits::STORED_PAUSES) {
         paused.pause = false;
         let message = format!("the pause after step {step} is dropped: an .aiv has room for {}", limits::STORED_PAUSES);
-        findings.push(Finding::error("too-many-pauses", message).with("step", step).with("dropped", ["pause"]));
+        findings.push(
+            codes::TOO_MANY_PAUSES
+                .finding(message)
+                .with_severity(Severity::Error)
+                .with("step", step)
+                .with("dropped", ["pause"]),
+        );
     }
 }

@@ -3,6 +3,8 @@
 use std::collections::HashSet;
 
 use crate::Finding;
+use crate::Severity;
+use crate::stronghold::codes;
 use crate::stronghold::findings::{dropping, dropping_one, located};
 use crate::stronghold::ground::{Ground, Placed};
 use crate::stronghold::{Castle, Item};
@@ -15,13 +17,15 @@ pub(super) fn settle(castle: &mut Castle, findings: &mut Vec<Finding>) {
         let has = |tile| ground.at(tile) == Some((step, placed));
         let cause = format!("the {placed} in step {step} lies under the {} of step {later_step}", later.item);
         let finding = if has(placed.tile) {
-            let finding = Finding::warning("overlap", format!("{cause}, which takes the tiles that they share"));
+            let finding = codes::OVERLAP.finding(format!("{cause}, which takes the tiles that they share"));
             findings.push(located(finding, step, tile));
             continue;
         } else if placed.item.is_painted() || placed == later {
-            Finding::warning("overlap", format!("{cause}, and is dropped: the later one is reported to win"))
+            codes::OVERLAP.finding(format!("{cause}, and is dropped: the later one is reported to win"))
         } else {
-            Finding::error("overlap", format!("{cause}, and is dropped: an .aiv cannot hold it without its first tile"))
+            codes::OVERLAP
+                .finding(format!("{cause}, and is dropped: an .aiv cannot hold it without its first tile"))
+                .with_severity(Severity::Error)
         };
         findings.push(dropping(located(finding, step, tile), [(step, placed)]));
     }
@@ -50,8 +54,8 @@ fn clear_the_keeps_corner(castle: &mut Castle, findings: &mut Vec<Finding>) {
             }
             let message = format!("the {placed} in step {number} covers the first tile of the keep, and is dropped");
             let finding = match placed == keep {
-                true => Finding::warning("overlap", message),
-                false => Finding::error("overlap", message),
+                true => codes::OVERLAP.finding(message),
+                false => codes::OVERLAP.finding(message).with_severity(Severity::Error),
             };
             findings.push(dropping_one(finding, number, placed));
             false

@@ -3,10 +3,11 @@
 use super::paint::part;
 use super::section::{self, KNOWN, Title};
 use super::{AivFile, Plan, USUAL_VERSION};
-use crate::Finding;
 use crate::report::{count, grouped, list};
-use crate::stronghold::findings::{REPAIR, located, unknown_item};
+use crate::stronghold::codes;
+use crate::stronghold::findings::{MENDS, REPAIR, located, unknown_item};
 use crate::stronghold::{Edition, ItemKind};
+use crate::{Finding, Remedy, Severity};
 
 impl AivFile {
     pub(in crate::stronghold) fn container_findings(&self) -> Vec<Finding> {
@@ -14,7 +15,7 @@ impl AivFile {
         for id in self.unknown_sections() {
             let message =
                 format!("section {id} is none that the game knows; the classic game is reported to skip such a castle");
-            findings.push(Finding::error("unknown-section", message).with_fix(REPAIR).with("section", id));
+            findings.push(codes::UNKNOWN_SECTION.finding(message).with_remedy(REPAIR, MENDS).with("section", id));
         }
         let is_listed = |id| {
             self.sections.iter().any(|section| section.id == id)
@@ -22,18 +23,19 @@ impl AivFile {
         };
         for known in KNOWN.iter().filter(|known| !is_listed(known.id)) {
             let message = format!("{} is missing, and every real file has it", Title(known.id));
-            findings.push(Finding::warning("missing-section", message).with_fix(REPAIR).with("section", known.id));
+            let finding = codes::MISSING_SECTION.finding(message).with_severity(Severity::Warning);
+            findings.push(finding.with_remedy(REPAIR, MENDS).with("section", known.id));
         }
         if self.frame.version != USUAL_VERSION || ![100, 150].contains(&self.frame.slots) {
             let (version, slots) = (self.frame.version, self.frame.slots);
             let message =
                 format!("the header has version {version} and {slots} slots; every file seen has 200 and 100");
-            findings.push(Finding::warning("unusual-header", message).with("offset", 0));
+            findings.push(codes::UNUSUAL_HEADER.finding(message).with("offset", 0));
         }
         let gaps: usize = self.sections.iter().map(|section| section.gap.len()).sum();
         if let extra @ 1.. = gaps + self.frame.padding.len() + self.frame.trailing.len() {
             let message = format!("{} outside any section", count(extra, "byte"));
-            findings.push(Finding::note("extra-bytes", message).with_fix("`worldkiln inspect` shows where"));
+            findings.push(codes::EXTRA_BYTES.finding(message).with_remedy(Remedy::job("inspect"), "shows where"));
         }
         findings
     }
@@ -47,7 +49,7 @@ impl AivFile {
                     let message = format!(
                         "the {placed} has step 0, but steps count from 1; what the game does with it is not known"
                     );
-                    located(Finding::warning("no-step", message), 0, placed.tile).with_fix(REPAIR)
+                    located(codes::NO_STEP.finding(message), 0, placed.tile).with_remedy(REPAIR, MENDS)
                 }
             });
         }
@@ -62,10 +64,10 @@ impl AivFile {
                 }
             };
             let finding =
-                Finding::warning("broken-footprint", format!("the {placed} in step {step} lacks {missing}; {effect}"));
+                codes::BROKEN_FOOTPRINT.finding(format!("the {placed} in step {step} lacks {missing}; {effect}"));
             findings.push(
                 located(finding, step, placed.tile)
-                    .with_fix(format!("{REPAIR} where the ground is free; else move it")),
+                    .with_remedy(REPAIR, "mends this where the ground is free; else move it"),
             );
         }
         findings.extend(self.stale_layers(plan));
@@ -75,14 +77,15 @@ impl AivFile {
             let message = format!(
                 "the list of pauses repeats a step, or names one that does not exist: {steps}; such an entry only uses up room"
             );
-            findings.push(Finding::warning("idle-pauses", message).with_fix(REPAIR).with("step", plan.idle_pauses[0]));
+            findings
+                .push(codes::IDLE_PAUSES.finding(message).with_remedy(REPAIR, MENDS).with("step", plan.idle_pauses[0]));
         }
         if plan.unread_markers > 0 {
             let message = format!(
                 "{} in rows 0, 22 or 23, which the classic game is reported not to read",
                 count(plan.unread_markers, "marker")
             );
-            findings.push(Finding::note("unread-markers", message));
+            findings.push(codes::UNREAD_MARKERS.finding(message));
         }
         findings
     }
@@ -105,7 +108,7 @@ impl AivFile {
              the game does not use them, but Firefly's editor is reported to break such buildings into tiles",
             count(stale.count() + 1, "building")
         );
-        Some(located(Finding::warning("stale-editor-layers", message), step, first.tile).with_fix(REPAIR))
+        Some(located(codes::STALE_EDITOR_LAYERS.finding(message), step, first.tile).with_remedy(REPAIR, MENDS))
     }
 
     fn wrong_step_count(&self) -> Option<Finding> {
@@ -118,7 +121,7 @@ impl AivFile {
             )
         };
         (u64::from(stated) != right).then(|| {
-            Finding::warning("wrong-step-count", message()).with_fix(REPAIR).with("section", section::STEP_COUNT)
+            codes::WRONG_STEP_COUNT.finding(message()).with_remedy(REPAIR, MENDS).with("section", section::STEP_COUNT)
         })
     }
 }

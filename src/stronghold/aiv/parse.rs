@@ -6,6 +6,7 @@ use super::{AivFile, Damage};
 use crate::binary::Cursor;
 use crate::report::{count, grouped};
 use crate::stronghold::container::{Directory, Fault, Packed, Slot};
+use crate::stronghold::findings::REPAIR;
 use crate::stronghold::limits;
 use crate::{Finding, Result};
 
@@ -89,12 +90,17 @@ fn plain<'a>(cursor: &mut Cursor<'a>, shape: Option<Shape>) -> Result<&'a [u8]> 
 
 impl Damage {
     fn new(section: Option<u32>, finding: Finding) -> Self {
-        let fix = match section.and_then(section::lookup).is_some_and(|known| known.is_plan) {
+        let finding = match section.and_then(section::lookup).is_some_and(|known| known.is_plan) {
             true => {
-                "the file is damaged: get it again, or try `worldkiln castle repair --allow-loss` and look at the result"
+                let repair = REPAIR.with_option("allow_loss");
+                let fix = format!("the file is damaged: get it again, or try {repair} and look at the result");
+                Finding { remedies: vec![repair], ..finding.with_fix(fix) }
             }
-            false => "the plan itself is not affected: `worldkiln castle repair` mends this",
+            false => {
+                let fix = format!("the plan itself is not affected: {REPAIR} mends this");
+                Finding { remedies: vec![REPAIR], ..finding.with_fix(fix) }
+            }
         };
-        Self { section, finding: finding.with_fix(fix) }
+        Self { section, finding }
     }
 }

@@ -32,7 +32,7 @@ pub(in crate::stronghold) struct Lines {
 
 impl Lines {
     pub(in crate::stronghold) fn of(file: &AivJsonFile) -> Self {
-        let text = text::decode(file.original.as_deref().unwrap_or_default()).unwrap_or_default();
+        let text = text::decode_lossy(file.original.as_deref().unwrap_or_default());
         let breaks: Vec<usize> = text.match_indices('\n').map(|(at, _)| text.as_ptr().addr() + at).collect();
         let line = |value: &RawValue| breaks.partition_point(|&at| at < value.get().as_ptr().addr()) as u64 + 1;
         let tile = |value: &RawValue| Some((Tile::from_position(value.get().parse::<f64>().ok()? as i32), line(value)));

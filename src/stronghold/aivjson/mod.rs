@@ -81,7 +81,7 @@ impl AivJsonFile {
         if bytes.starts_with(b"{\"pauseDelayAmount\"") {
             return true;
         }
-        let text = text::decode(&bytes[..bytes.len().min(limits::FILE_BYTES.max as usize)]).unwrap_or_default();
+        let text = text::decode_lossy(&bytes[..bytes.len().min(limits::FILE_BYTES.max as usize)]);
         let text = text.to_ascii_lowercase();
         let has = |key: &str| text.contains(key);
         let is_document =
@@ -90,10 +90,12 @@ impl AivJsonFile {
         !is_document && (["\"pausedelayamount\"", "\"miscitems\"", "\"tileposition"].into_iter().any(has) || is_bare())
     }
 
-    /// Reads the file, in any encoding, layout, key order and letter case.
+    /// Reads the file, in any layout, key order and letter case.
     pub fn read(bytes: &[u8]) -> Result<Self> {
         limits::FILE_BYTES.check(bytes.len())?;
-        let content = json::parse(&text::decode(bytes)?).map_err(locate::name_the_frame)?;
+        // Every value that is used is a number, so a stray byte in a file that parses is in a remark.
+        let content = json::parse(&text::decode_lossy(bytes))
+            .or_else(|error| text::decode(bytes).and(Err(locate::name_the_frame(error))))?;
         Self::bounded(content, Some(bytes.to_vec()))
     }
 
@@ -114,6 +116,8 @@ impl AivJsonFile {
     }
 
     pub(super) fn to_json(&self) -> Result<String> {
+        // The document would have other letters in place of stray bytes.
+        self.original.as_deref().map(text::decode).transpose()?;
         let Content { pause_length, frames, markers, extra } = self.content.clone();
         json::write_document(Format::AivJson, &Document { pause_length, frames, markers, other_keys: extra })
     }

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use super::AivJsonFile;
 use crate::Finding;
-use crate::stronghold::findings::{REPAIR, at_marker};
+use crate::stronghold::codes;
+use crate::stronghold::findings::{MENDS, REPAIR, at_marker};
 use crate::stronghold::{MARKERS_PER_KIND, Marker, MarkerKind, Tile};
 
 pub(super) enum Fault {
@@ -41,16 +42,13 @@ impl AivJsonFile {
                 let marker = &self.content.markers[index];
                 let (number, tile) = (marker.number, Tile::from_position(marker.position));
                 let finding = match fault {
-                    Fault::OutOfRange => Finding::warning(
-                        "marker-number-out-of-range",
-                        format!("the {kind} marker at {tile} has number {number}, outside 0 to 9; {UNKNOWN}"),
-                    ),
-                    Fault::Twice => Finding::warning(
-                        "marker-number-twice",
-                        format!("two {kind} markers have number {number}, the second at {tile}; {UNKNOWN}"),
-                    ),
+                    Fault::OutOfRange => codes::MARKER_NUMBER_OUT_OF_RANGE
+                        .finding(format!("the {kind} marker at {tile} has number {number}, outside 0 to 9; {UNKNOWN}")),
+                    Fault::Twice => codes::MARKER_NUMBER_TWICE
+                        .finding(format!("two {kind} markers have number {number}, the second at {tile}; {UNKNOWN}")),
                 };
-                findings.push(at_marker(finding.with_fix(REPAIR), Marker { kind, tile }).with("number", number));
+                findings
+                    .push(at_marker(finding.with_remedy(REPAIR, MENDS), Marker { kind, tile }).with("number", number));
             }
         }
         findings

@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
 use super::read::{FRAMES, ITEM, MARKERS, NUMBER, PAUSE, PAUSE_LENGTH, POSITION, POSITIONS};
 use super::splice::{Layout, Object, list};
 use super::{AivJsonFile, Extra, MiscItem};
+use crate::stronghold::codes;
 use crate::stronghold::{Castle, MarkerKind, Placement, Step, Tile};
 use crate::{Error, Finding, Result, report, text};
 
@@ -30,21 +31,24 @@ impl AivJsonFile {
         findings: &mut Vec<Finding>,
     ) -> Result<Vec<u8>> {
         let original = self.to_bytes()?;
-        let text = text::decode(&original)?;
+        // With a letter for each byte, a remark in any code page comes back as it was.
+        let is_wide = matches!(original[..], [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]);
+        let text = if is_wide { text::decode_lossy(&original) } else { encoding_rs::mem::decode_latin1(&original) };
+        let object = text.find('{').unwrap_or(0)..text.rfind('}').map_or(0, |last| last + 1);
         let mut patch = Patch { file: self, castle, origin, lost_keys: BTreeSet::new() };
-        let root = patch.root(text.trim()).ok_or_else(|| Error::malformed("the file's own text cannot be read"))?;
+        let root =
+            patch.root(&text[object.clone()]).ok_or_else(|| Error::malformed("the file's own text cannot be read"))?;
         if !patch.lost_keys.is_empty() {
             let keys: Vec<&str> = patch.lost_keys.into_iter().collect();
             let message = format!("dropped keys with the steps or markers that held them: {}", report::list(&keys, 20));
-            findings.push(Finding::warning("unknown-key", message).with("dropped", keys));
+            findings.push(codes::UNKNOWN_KEY.finding(message).with("dropped", keys));
         }
-        let text = [&text[..text.len() - text.trim_start().len()], &root, &text[text.trim_end().len()..]].concat();
+        let text = [&text[..object.start], &root, &text[object.end..]].concat();
         let marked = || "\u{FEFF}".encode_utf16().chain(text.encode_utf16());
         Ok(match original.as_slice() {
-            [0xEF, 0xBB, 0xBF, ..] => ["\u{FEFF}", &text].concat().into_bytes(),
             [0xFF, 0xFE, ..] => marked().flat_map(u16::to_le_bytes).collect(),
             [0xFE, 0xFF, ..] => marked().flat_map(u16::to_be_bytes).collect(),
-            _ => text.into_bytes(),
+            _ => encoding_rs::mem::encode_latin1_lossy(&text).into_owned(),
         })
     }
 }

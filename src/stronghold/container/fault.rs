@@ -2,39 +2,40 @@
 
 use std::fmt::Display;
 
-use crate::Finding;
+use crate::stronghold::codes;
+use crate::{Code, Finding};
 
 /// What is wrong with a part of a file, in words that follow the part's name.
 #[derive(Debug, Clone)]
 pub(in crate::stronghold) struct Fault {
-    code: &'static str,
+    code: Code,
     words: String,
 }
 
 impl Fault {
     pub(in crate::stronghold) fn wrong_size(words: String) -> Self {
-        Self { code: "wrong-size", words }
+        Self { code: codes::WRONG_SIZE, words }
     }
 
     pub(in crate::stronghold) fn bad_directory(words: &str) -> Self {
-        Self { code: "bad-directory", words: words.to_owned() }
+        Self { code: codes::BAD_DIRECTORY, words: words.to_owned() }
     }
 
     pub(in crate::stronghold) fn missing_section() -> Self {
-        Self { code: "missing-section", words: "is missing".to_owned() }
+        Self { code: codes::MISSING_SECTION, words: "is missing".to_owned() }
     }
 
     pub(super) fn wrong_crc(stated: u32, found: u32) -> Self {
         let words = format!("fails its CRC-32: the file says {stated:#010X}, the content gives {found:#010X}");
-        Self { code: "wrong-crc", words }
+        Self { code: codes::WRONG_CRC, words }
     }
 
     pub(super) fn stream_damaged(cause: &str) -> Self {
-        Self { code: "stream-damaged", words: format!("cannot be unpacked to its stated size: {cause}") }
+        Self { code: codes::STREAM_DAMAGED, words: format!("cannot be unpacked to its stated size: {cause}") }
     }
 
     /// The finding about `part`, which is the section of that id if there is one.
     pub(in crate::stronghold) fn about(self, part: impl Display, section: Option<u32>, offset: u64) -> Finding {
-        Finding::error(self.code, format!("{part} {}", self.words)).with("section", section).with("offset", offset)
+        self.code.finding(format!("{part} {}", self.words)).with("section", section).with("offset", offset)
     }
 }

@@ -48,7 +48,7 @@ impl CastleFile {
                 areas.extend(subtitle.replace(line).into_iter().chain([line]));
             }
             animation.redraw(&areas, &shapes, FRAME_MILLISECONDS)?;
-            (context.progress)(done, steps.len() as u64 + 1);
+            context.report_progress(done, steps.len() as u64 + 1)?;
         }
         animation.show(&still, FINAL_MILLISECONDS)?;
         animation.finish()?;

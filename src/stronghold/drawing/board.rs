@@ -237,7 +237,10 @@ impl Board {
         let (end, side, light) =
             (square.width / 2.0 - 1.0, self.cell * 1.5, gate.item.colour().mix(Colour::WHITE, 0.8));
         let band = |from: f32, to: f32| vec![at(-end, from), at(end, from), at(end, to), at(-end, to)];
-        picture.paths(vec![band(-side - 1.0, -side + 1.0), band(side - 1.0, side + 1.0)], Style::fill(light));
+        picture.paths(
+            vec![band(-side - 1.0, -side + 1.0), band(side - 1.0, side + 1.0)],
+            Style::fill(light.mix(gate.item.colour(), 0.4)),
+        );
         if self.detailed {
             let (tip, base, wing) = (end - 2.0, end - 2.0 - self.cell * 0.7, self.cell * 0.7);
             let arrow = |way: f32| vec![at(way * tip, 0.0), at(way * base, wing), at(way * base, -wing)];

@@ -1,9 +1,10 @@
 //! Rules about how many of a thing the game has room for.
 
 use crate::report::{count, grouped};
-use crate::stronghold::findings::{REPAIR, at_marker, located};
+use crate::stronghold::codes;
+use crate::stronghold::findings::{MENDS, REPAIR, at_marker, located};
 use crate::stronghold::{Castle, Cost, Costs, Edition, Item, ItemKind, MARKERS_PER_KIND, limits};
-use crate::{Finding, Severity};
+use crate::{Code, Finding};
 
 pub(super) fn check(castle: &Castle, target: Edition, findings: &mut Vec<Finding>) {
     if target == Edition::Classic {
@@ -23,13 +24,14 @@ fn too_many_steps(castle: &Castle) -> Option<Finding> {
         castle.last_step(),
         limits::CLASSIC_STEPS
     );
-    let fix = "`worldkiln castle repair` closes gaps and merges wall steps";
-    Some(located(Finding::error("too-many-steps", message), step, placed.tile).with_fix(fix))
+    Some(
+        located(codes::TOO_MANY_STEPS.finding(message), step, placed.tile)
+            .with_remedy(REPAIR, "closes gaps and merges wall steps"),
+    )
 }
 
 struct Quota {
-    code: &'static str,
-    severity: Severity,
+    code: Code,
     noun: &'static str,
     counts: fn(Item) -> bool,
     most: usize,
@@ -38,24 +40,21 @@ struct Quota {
 
 const QUOTAS: [Quota; 3] = [
     Quota {
-        code: "too-many-wall-tiles",
-        severity: Severity::Error,
+        code: codes::TOO_MANY_WALL_TILES,
         noun: "wall, crenel, moat and pitch tile",
         counts: |item| item.is_painted() && item != Item::RESERVED,
         most: limits::CLASSIC_WALL_TILES,
         effect: "to write past the end of its list",
     },
     Quota {
-        code: "too-many-killing-pits",
-        severity: Severity::Warning,
+        code: codes::TOO_MANY_KILLING_PITS,
         noun: "killing pit",
         counts: |item| item == Item::KILLING_PIT,
         most: limits::CLASSIC_KILLING_PITS,
         effect: "not to build the rest",
     },
     Quota {
-        code: "too-many-dog-cages",
-        severity: Severity::Warning,
+        code: codes::TOO_MANY_DOG_CAGES,
         noun: "dog cage",
         counts: |item| item == Item::DOG_CAGE,
         most: limits::CLASSIC_DOG_CAGES,
@@ -75,8 +74,7 @@ impl Quota {
             placed.tile,
             self.effect
         );
-        let finding =
-            Finding::new(self.severity, self.code, message).with_fix(format!("remove {} of them", grouped(excess)));
+        let finding = self.code.finding(message).with_fix(format!("remove {} of them", grouped(excess)));
         Some(located(finding, step, placed.tile).with("count", self.most + excess))
     }
 }
@@ -88,9 +86,8 @@ fn pauses(castle: &Castle, target: Edition, findings: &mut Vec<Finding>) {
         let message =
             format!("{} pauses; {target} is reported to keep {most}, so none from step {step} on", paused.len());
         let fix = format!("remove {} of them", paused.len() - most);
-        findings.push(
-            Finding::warning("too-many-pauses", message).with_fix(fix).with("step", step).with("count", paused.len()),
-        );
+        findings
+            .push(codes::TOO_MANY_PAUSES.finding(message).with_fix(fix).with("step", step).with("count", paused.len()));
     }
     if castle.pause_length <= 0 {
         let effect = match target {
@@ -100,7 +97,7 @@ fn pauses(castle: &Castle, target: Edition, findings: &mut Vec<Finding>) {
             }
         };
         let message = format!("the length of a pause is {}; {effect}", castle.pause_length);
-        findings.push(Finding::warning("no-pause-length", message).with_fix(REPAIR));
+        findings.push(codes::NO_PAUSE_LENGTH.finding(message).with_remedy(REPAIR, MENDS));
     }
 }
 
@@ -115,7 +112,7 @@ fn markers(castle: &Castle, target: Edition, findings: &mut Vec<Finding>) {
         if let Some(extra) = row.get(MARKERS_PER_KIND) {
             let message =
                 format!("{these}; there is room for {MARKERS_PER_KIND}, so none for the one at {}", extra.tile);
-            report(Finding::warning("too-many-markers", message).with_fix("remove the extra ones"), MARKERS_PER_KIND);
+            report(codes::TOO_MANY_MARKERS.finding(message).with_fix("remove the extra ones"), MARKERS_PER_KIND);
         }
         if target == Edition::Classic && kind.is_siege_engine() && number > limits::CLASSIC_SIEGE_MARKERS {
             let ninth = row[limits::CLASSIC_SIEGE_MARKERS].tile;
@@ -124,7 +121,7 @@ fn markers(castle: &Castle, target: Edition, findings: &mut Vec<Finding>) {
                  guild stands, and in another it builds them all"
             );
             let fix = format!("to be safe, keep at most {}", limits::CLASSIC_SIEGE_MARKERS);
-            report(Finding::warning("siege-marker-crash", message).with_fix(fix), limits::CLASSIC_SIEGE_MARKERS);
+            report(codes::SIEGE_MARKER_CRASH.finding(message).with_fix(fix), limits::CLASSIC_SIEGE_MARKERS);
         }
         if target == Edition::Classic && [9, 11, 18].contains(&kind.row()) {
             let message = format!(
@@ -132,7 +129,8 @@ fn markers(castle: &Castle, target: Edition, findings: &mut Vec<Finding>) {
                 row[0].tile
             );
             report(
-                Finding::note("ignored-markers", message)
+                codes::IGNORED_MARKERS
+                    .finding(message)
                     .with_fix("play with a patch that reads them, or use another troop"),
                 0,
             );
@@ -164,6 +162,6 @@ pub(super) fn housing(castle: &Castle, costs: &Costs) -> Option<Finding> {
         "estimate: the plan employs {workers} and houses {housing}; unless the AI adds hovels of its own, {effect}"
     );
     let hovels = (wanted - housing).div_ceil(costs.of(Item::HOVEL).housing.max(1));
-    let finding = Finding::warning("too-few-hovels", message).with_fix(format!("add {}", count(hovels, "hovel")));
+    let finding = codes::TOO_FEW_HOVELS.finding(message).with_fix(format!("add {}", count(hovels, "hovel")));
     Some(located(finding, step, placed.tile).with("workers", workers).with("housing", housing))
 }

@@ -1,10 +1,11 @@
 //! Rules about what stands where.
 
-use crate::Finding;
 use crate::report::{count, list};
-use crate::stronghold::findings::{REPAIR, at_marker, located, unknown_item};
+use crate::stronghold::codes;
+use crate::stronghold::findings::{MENDS, REPAIR, at_marker, located, unknown_item};
 use crate::stronghold::ground::Ground;
 use crate::stronghold::{Castle, Edition, Item, ItemKind, Marker};
+use crate::{Finding, Remedy};
 
 pub(super) fn check(castle: &Castle, ground: &Ground, target: Edition, findings: &mut Vec<Finding>) {
     keeps(ground, findings);
@@ -16,9 +17,8 @@ pub(super) fn check(castle: &Castle, ground: &Ground, target: Edition, findings:
         let message = format!(
             "the {later} in step {later_step} overlaps the {placed} of step {step}; the later one is reported to win"
         );
-        findings.push(
-            located(Finding::warning("overlap", message), later_step, tile).with_fix("move or remove one of them"),
-        );
+        findings
+            .push(located(codes::OVERLAP.finding(message), later_step, tile).with_fix("move or remove one of them"));
     }
     for (number, step) in castle.numbered_steps().filter(|(_, step)| target == Edition::Classic && step.is_crowded()) {
         let Some(first) = step.built().min_by_key(|placed| placed.tile) else { continue };
@@ -32,19 +32,19 @@ pub(super) fn check(castle: &Castle, ground: &Ground, target: Edition, findings:
             "step {number} holds the {first} and the {}; the classic game is reported {effect}",
             list(others, 2)
         );
-        findings.push(located(Finding::warning("crowded-step", message), number, first.tile).with_fix(REPAIR));
+        findings.push(located(codes::CROWDED_STEP.finding(message), number, first.tile).with_remedy(REPAIR, MENDS));
     }
 }
 
 fn keeps(ground: &Ground, findings: &mut Vec<Finding>) {
     let mut keeps = ground.placements.iter().filter(|(_, placed)| placed.item == Item::KEEP);
     if keeps.next().is_none() {
-        let finding = Finding::error("no-keep", "the castle has no keep, and the game lays a plan out around its keep");
+        let finding = codes::NO_KEEP.finding("the castle has no keep, and the game lays a plan out around its keep");
         findings.push(finding.with_fix(format!("place one in step 1; the usual tile is {}", Castle::USUAL_KEEP)));
     }
     for &(step, placed) in keeps {
         let finding =
-            Finding::error("second-keep", format!("step {step} has a second {placed}, and a lord can have only one"));
+            codes::SECOND_KEEP.finding(format!("step {step} has a second {placed}, and a lord can have only one"));
         findings.push(located(finding, step, placed.tile).with_fix("remove one of them"));
     }
 }
@@ -57,9 +57,7 @@ fn items(ground: &Ground, target: Edition, findings: &mut Vec<Finding>) {
             let message = format!(
                 "the {placed} in step {step} does not lie on the 100 x 100 grid, so it cannot be built as planned"
             );
-            report(
-                Finding::error("off-grid", message).with_fix("move it; positions in an .aivjson run from 0 to 9999"),
-            );
+            report(codes::OFF_GRID.finding(message).with_fix("move it; positions in an .aivjson run from 0 to 9999"));
         }
         if placed.item.kind() == ItemKind::Unknown {
             findings.push(unknown_item(step, placed, target));
@@ -73,8 +71,7 @@ fn items(ground: &Ground, target: Edition, findings: &mut Vec<Finding>) {
         let ponds = count(ponds.len(), "pond");
         let message =
             format!("{ponds}, first at {} in step {step}; the classic game is reported not to build ponds", first.tile);
-        findings
-            .push(located(Finding::note("never-built", message), step, first.tile).with_fix("use a garden instead"));
+        findings.push(located(codes::NEVER_BUILT.finding(message), step, first.tile).with_fix("use a garden instead"));
     }
 }
 
@@ -87,19 +84,17 @@ fn item_zero(castle: &Castle) -> Option<Finding> {
         count(all.count() + 1, "position"),
         first.tile
     );
-    Some(
-        located(Finding::warning("item-zero", message), step, first.tile)
-            .with_fix("a step that only waits is item 200"),
-    )
+    Some(located(codes::ITEM_ZERO.finding(message), step, first.tile).with_fix("a step that only waits is item 200"))
 }
 
 fn marker(Marker { kind, tile }: Marker, target: Edition) -> Option<Finding> {
     let finding = if !tile.is_on_grid() {
-        Finding::error("off-grid", format!("the {kind} marker at {tile} does not lie on the 100 x 100 grid"))
+        codes::OFF_GRID
+            .finding(format!("the {kind} marker at {tile} does not lie on the 100 x 100 grid"))
             .with_fix("move it")
     } else if !kind.is_in(Edition::Definitive) {
         let message = format!("the marker at {tile} is of an {kind}; what the game does with it is not known");
-        Finding::warning("unknown-marker", message).with_fix("kinds run from 1 to 21, and from 9022 to 9029")
+        codes::UNKNOWN_MARKER.finding(message).with_fix("kinds run from 1 to 21, and from 9022 to 9029")
     } else if !kind.is_in(target) {
         definitive_only(format!("the {kind} marker at {tile}"))
     } else {
@@ -109,8 +104,10 @@ fn marker(Marker { kind, tile }: Marker, target: Edition) -> Option<Finding> {
 }
 
 fn definitive_only(what: String) -> Finding {
-    Finding::warning("definitive-only", format!("{what} is only in the Definitive Edition, so an .aiv cannot hold it"))
-        .with_fix("replace it, or let `worldkiln convert --allow-loss` do so")
+    codes::DEFINITIVE_ONLY
+        .finding(format!("{what} is only in the Definitive Edition, so an .aiv cannot hold it"))
+        .with_fix("replace it")
+        .with_remedy(Remedy::job("convert").with_option("allow_loss"), "replaces or drops it")
 }
 
 /// One finding for each building whose yard is built over, runs into an earlier yard, or leaves the grid.
@@ -136,7 +133,7 @@ pub(in crate::stronghold) fn blocked_yards(ground: &Ground) -> Vec<Finding> {
                 "the yard of the {placed} in step {step} {clash} at {tile}; the game may find no room for one of them"
             );
             let fix = "move one of them; in the file a yard always lies right of or below its building";
-            findings.push(located(Finding::warning("yard-blocked", message), step, tile).with_fix(fix));
+            findings.push(located(codes::YARD_BLOCKED.finding(message), step, tile).with_fix(fix));
         }
     }
     findings

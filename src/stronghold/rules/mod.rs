@@ -8,7 +8,7 @@ pub(super) use layout::blocked_yards;
 
 use super::findings::condense;
 use super::ground::Ground;
-use super::{Castle, Costs, Edition};
+use super::{Castle, Costs, Edition, codes};
 use crate::{Finding, Severity};
 
 impl Castle {
@@ -31,7 +31,8 @@ pub(super) fn classic_hazards(castle: &Castle) -> Vec<Finding> {
     let mut findings = Vec::new();
     capacity::check(castle, Edition::Classic, &mut findings);
     findings.retain(|finding| {
-        finding.severity == Severity::Error || ["too-many-pauses", "siege-marker-crash"].contains(&finding.code)
+        finding.severity == Severity::Error
+            || [codes::TOO_MANY_PAUSES.name, codes::SIEGE_MARKER_CRASH.name].contains(&finding.code)
     });
     findings.iter_mut().for_each(|finding| finding.severity = Severity::Warning);
     findings

@@ -4,7 +4,9 @@
 //! shut in under the most generous reading.
 
 use crate::Finding;
+use crate::Severity;
 use crate::report::count;
+use crate::stronghold::codes;
 use crate::stronghold::findings::located;
 use crate::stronghold::ground::{Ground, Placed};
 use crate::stronghold::tile::TILES;
@@ -123,7 +125,7 @@ pub(super) fn check(ground: &Ground, costs: &Costs, findings: &mut Vec<Finding>)
     } else {
         let message =
             format!("estimate: no path leads out from the {keep}; workers could not reach farms, woods or quarries");
-        let finding = Finding::warning("no-way-out", message).with_fix("add a gate, or leave a gap in the moat");
+        let finding = codes::NO_WAY_OUT.finding(message).with_fix("add a gate, or leave a gap in the moat");
         findings.push(located(finding, keep_step, keep.tile));
     }
 
@@ -141,8 +143,7 @@ pub(super) fn check(ground: &Ground, costs: &Costs, findings: &mut Vec<Finding>)
         };
         let message = format!("estimate: no path from the keep reaches the {placed} in step {step}; {effect}");
         findings.push(
-            located(Finding::warning("unreachable", message), step, placed.tile)
-                .with_fix("open a path to one of its sides"),
+            located(codes::UNREACHABLE.finding(message), step, placed.tile).with_fix("open a path to one of its sides"),
         );
     }
     unreachable_moat(ground, &map, reached, findings);
@@ -161,12 +162,11 @@ fn drawbridge_only(map: &Map, start: Rows, floor: Rows, bridges: &[Placed]) -> O
     };
     let finding = match vital {
         Some(_) => {
-            Finding::warning("drawbridge-only", message("authors report that such a castle loses its outside economy"))
+            codes::DRAWBRIDGE_ONLY.finding(message("authors report that such a castle loses its outside economy"))
         }
-        None => Finding::note(
-            "drawbridge-only",
-            message("another leads out too, and they are reported seldom to rise together"),
-        ),
+        None => codes::DRAWBRIDGE_ONLY
+            .finding(message("another leads out too, and they are reported seldom to rise together"))
+            .with_severity(Severity::Note),
     };
     Some(located(finding.with_fix("leave one way out that needs no drawbridge"), step, tile))
 }
@@ -189,7 +189,7 @@ fn unreachable_moat(ground: &Ground, map: &Map, reached: Rows, findings: &mut Ve
              authors report that the diggers then stall, and the rest of the moat stays undug",
             count(tiles, "moat tile")
         );
-        let finding = Finding::warning("unreachable-moat", message).with_fix("open a path to it, or remove it");
+        let finding = codes::UNREACHABLE_MOAT.finding(message).with_fix("open a path to it, or remove it");
         findings.push(located(finding, step, first).with("count", tiles));
     }
 }
