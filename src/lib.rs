@@ -44,6 +44,8 @@ mod error;
 mod evidence;
 mod finding;
 pub mod firefall;
+#[cfg(feature = "fs")]
+pub mod fs;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 mod json;

@@ -14,6 +14,12 @@ impl Code {
     pub fn all() -> impl Iterator<Item = Self> {
         Document::CODES.iter().chain(JOB_CODES).flat_map(|codes| codes.iter().copied())
     }
+
+    /// The code of this name in any letter case; or else the one whose name is nearest.
+    pub fn nearest(name: &str) -> Option<Self> {
+        let name = name.to_ascii_lowercase();
+        Self::all().min_by_key(|code| strsim::damerau_levenshtein(code.name, &name))
+    }
 }
 
 impl Document {

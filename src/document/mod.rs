@@ -10,3 +10,5 @@ mod table;
 pub use any::{Document, Options};
 pub(crate) use file_format::{FileFormat, Samples};
 pub use format::{Converted, Format};
+#[cfg(feature = "fs")]
+pub(crate) use recognise::APPLE_DOUBLE;

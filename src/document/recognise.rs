@@ -11,6 +11,9 @@ enum Advice {
     Bake,
 }
 
+/// How a `._` file of macOS starts.
+pub(crate) const APPLE_DOUBLE: [u8; 4] = *b"\0\x05\x16\x07";
+
 const UNPACK: Advice = Advice::Words("unpack it, and open the files inside");
 
 /// Files that people mistake for ours: how each starts, what it is, and what to do.
@@ -30,7 +33,7 @@ const STRANGERS: &[(&[u8], &str, Advice)] = &[
     (b"\x89PNG", "a PNG picture", Advice::ListFormats),
     (b"DDS ", "a DDS texture", Advice::ListFormats),
     (
-        b"\0\x05\x16\x07",
+        &APPLE_DOUBLE,
         "an AppleDouble file, in which macOS keeps notes on another file",
         Advice::Words("open the file of the same name without the ._ in front"),
     ),

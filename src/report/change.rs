@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Serialize;
 use serde::ser::SerializeMap;
 
-use super::{Value, printable};
+use super::{Value, count, grouped, printable};
 
 /// One difference in meaning between two files.
 ///
@@ -29,6 +29,19 @@ impl Change {
     pub(crate) fn with(mut self, key: &'static str, value: impl Into<Value>) -> Self {
         self.details.push((key, value.into()));
         self
+    }
+
+    /// How many changes there are of each kind, in words: `7 changes: 5 item-added, 2 step-moved`.
+    pub fn summarise(changes: &[Self]) -> String {
+        let mut kinds = std::collections::BTreeMap::<&str, usize>::new();
+        changes.iter().for_each(|change| *kinds.entry(change.code).or_default() += 1);
+        let mut kinds: Vec<_> = kinds.into_iter().collect();
+        kinds.sort_by_key(|&(_, number)| std::cmp::Reverse(number));
+        let kinds: Vec<_> = kinds.into_iter().map(|(code, number)| format!("{} {code}", grouped(number))).collect();
+        match changes.len() {
+            0 => "no difference".to_owned(),
+            number => format!("{}: {}", count(number, "change"), kinds.join(", ")),
+        }
     }
 }
 

@@ -1,13 +1,14 @@
 //! Many files at once: worked on in parallel, reported in order.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::prelude::*;
+use worldkiln::Progress;
+use worldkiln::fs::{Input, Search, Task, assign_outputs};
 
 use crate::App;
 use crate::failure::Outcome;
-use crate::files::{self, Input};
 use crate::terminal::Bar;
 
 /// Results wait in memory for their turn, so only this many files a thread are taken on at a time.
@@ -31,40 +32,72 @@ impl Tally {
     }
 }
 
+/// The files that a command's paths mean. Finding them reports each path that gave none, and what was passed over.
 pub struct Batch<'a> {
-    pub app: &'a App,
-    pub paths: &'a [PathBuf],
-    /// The progress bar's label.
-    pub label: &'a str,
-    /// Where files are written. It is not searched for inputs, and the work goes on if stdout closes.
-    pub out_dir: Option<&'a std::path::Path>,
+    pub inputs: Vec<Input>,
+    app: &'a App,
+    failed: u64,
+    /// The work then goes on even if stdout closes.
+    writes: bool,
 }
 
-impl Batch<'_> {
-    /// Calls `plan` and `report` in the order of the files, and `work` between them in parallel.
+impl<'a> Batch<'a> {
+    /// `out_dir` is where the command writes, which is not searched.
+    pub fn find(app: &'a App, paths: &[PathBuf], out_dir: Option<&Path>) -> Self {
+        let found = out_dir.map_or_else(Search::default, |out_dir| Search::default().skipping(out_dir)).find(paths);
+        let failed = found.errors.len() as u64;
+        app.terminal.passed_over(found.passed_over);
+        found.errors.into_iter().for_each(|error| app.terminal.failure(&error.into()));
+        Self { inputs: found.inputs, app, failed, writes: out_dir.is_some() }
+    }
+
+    /// Whether every path gave a file.
+    pub fn is_complete(&self) -> bool {
+        self.failed == 0
+    }
+
+    /// Calls `work` on each input in parallel, and `report` in their order. A failure stops nothing.
     ///
-    /// `plan` can pass over a file with `None`. `work` gets a callback for its own progress. A failure stops nothing.
+    /// `label` is the progress bar's, and `work` gets a callback for its own progress.
+    pub fn read<T: Send>(
+        self,
+        label: &str,
+        work: impl Fn(Input, Progress<'_>) -> Outcome<T> + Sync,
+        report: impl FnMut(T),
+    ) -> Tally {
+        self.run(label, |inputs| inputs.into_iter().map(Ok).collect(), work, report)
+    }
+
+    /// As [`Batch::read`], for work that writes the files that `outputs_of` names. It passes over an input with `None`.
+    pub fn write<T: Send>(
+        self,
+        label: &str,
+        outputs_of: impl FnMut(&Input) -> Option<Vec<PathBuf>>,
+        work: impl Fn(Task, Progress<'_>) -> Outcome<T> + Sync,
+        report: impl FnMut(T),
+    ) -> Tally {
+        self.run(label, |inputs| assign_outputs(inputs, outputs_of), work, report)
+    }
+
+    /// As [`Batch::read`], for the tasks that `plan` makes of the inputs.
     pub fn run<P: Send, T: Send>(
-        &self,
-        mut plan: impl FnMut(Input) -> Option<Outcome<P>>,
-        work: impl Fn(P, worldkiln::Progress<'_>) -> Outcome<T> + Sync,
+        self,
+        label: &str,
+        plan: impl FnOnce(Vec<Input>) -> Vec<worldkiln::Result<P>>,
+        work: impl Fn(P, Progress<'_>) -> Outcome<T> + Sync,
         mut report: impl FnMut(T),
     ) -> Tally {
         let terminal = &self.app.terminal;
-        let bar = terminal.progress(self.label);
-        let total = if bar.is_shown() { files::find(self.paths, self.out_dir).count() as u64 } else { 0 };
-        let meter = Meter { bar, total, done: AtomicU64::new(0) };
-        let mut plans = files::find(self.paths, self.out_dir).filter_map(|input| match input {
-            Ok(input) => plan(input),
-            Err(failure) => Some(Err(failure)),
-        });
-        let mut tally = Tally::default();
+        let mut tasks = plan(self.inputs).into_iter();
+        let meter = Meter { bar: terminal.progress(label), total: tasks.len() as u64, done: AtomicU64::new(0) };
+        let mut tally = Tally { handled: 0, failed: self.failed };
         loop {
-            let chunk: Vec<_> = plans.by_ref().take(FILES_PER_THREAD * rayon::current_num_threads()).collect();
-            if chunk.is_empty() || (terminal.is_closed() && self.out_dir.is_none()) {
+            let chunk: Vec<_> = tasks.by_ref().take(FILES_PER_THREAD * rayon::current_num_threads()).collect();
+            if chunk.is_empty() || (terminal.is_closed() && !self.writes) {
                 return tally;
             }
-            let results: Vec<_> = chunk.into_par_iter().map(|plan| meter.track(|tell| work(plan?, tell))).collect();
+            let results: Vec<_> =
+                chunk.into_par_iter().map(|task| meter.track(|progress| work(task?, progress))).collect();
             for result in results {
                 match result.map(&mut report) {
                     Ok(()) => tally.handled += 1,
@@ -88,16 +121,16 @@ struct Meter {
 impl Meter {
     const UNITS_PER_FILE: u64 = 10_000;
 
-    fn track<T>(&self, work: impl FnOnce(worldkiln::Progress<'_>) -> T) -> T {
+    fn track<T>(&self, work: impl FnOnce(Progress<'_>) -> T) -> T {
         let counted = AtomicU64::new(0);
-        let tell = |done: u64, total: u64| {
+        let advance = |done: u64, total: u64| {
             let share = (done as f64 / total.max(1) as f64).min(1.0);
             let units = (share * Self::UNITS_PER_FILE as f64) as u64;
             let gain = units.saturating_sub(counted.fetch_max(units, Ordering::Relaxed));
             self.bar.set(self.done.fetch_add(gain, Ordering::Relaxed) + gain, self.total * Self::UNITS_PER_FILE);
         };
-        let result = work(&tell);
-        tell(1, 1);
+        let result = work(&advance);
+        advance(1, 1);
         result
     }
 }

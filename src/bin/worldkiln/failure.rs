@@ -44,18 +44,18 @@ fn refusal(message: impl Into<String>, hint: impl Into<String>) -> Error {
 }
 
 impl From<Error> for Failure {
-    fn from(error: Error) -> Self {
-        Self { path: None, error, verdict: Verdict::Failed }
+    fn from(mut error: Error) -> Self {
+        Self { path: error.take_path(), error, verdict: Verdict::Failed }
     }
 }
 
-/// Names the file that an error is about.
+/// Names the file that an error is about, unless it names one already.
 pub trait About<T> {
     fn about(self, path: &Path) -> Outcome<T>;
 }
 
 impl<T, E: Into<Error>> About<T> for Result<T, E> {
     fn about(self, path: &Path) -> Outcome<T> {
-        self.map_err(|error| Failure { path: Some(path.to_owned()), ..error.into().into() })
+        self.map_err(|error| error.into().about(path).into())
     }
 }

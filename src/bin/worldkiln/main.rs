@@ -3,9 +3,10 @@
 mod batch;
 mod commands;
 mod failure;
-mod files;
+mod findings;
 #[cfg(feature = "viewer")]
 mod serve;
+mod signals;
 mod terminal;
 
 use std::process::ExitCode;
@@ -13,8 +14,8 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use crate::failure::Verdict;
-use crate::files::Output;
 use crate::terminal::Terminal;
+use worldkiln::fs::Output;
 
 /// Opens, checks, draws, converts and rebuilds the world data of Stronghold Crusader, Firefall and Titanfall 2
 #[derive(Debug, Parser)]
@@ -39,6 +40,9 @@ struct Common {
     /// Print only results and errors
     #[arg(long, short, global = true)]
     quiet: bool,
+    /// List every finding and change of a folder, instead of each kind once
+    #[arg(long, short, global = true)]
+    verbose: bool,
     /// Allow replacing a file
     #[arg(long, global = true)]
     force: bool,
@@ -63,6 +67,8 @@ fn keep_freed_memory() {
 fn main() -> ExitCode {
     keep_freed_memory();
     let Cli { command, common } = Cli::parse();
+    signals::stop_cleanly();
+    worldkiln::fs::set_dash_streams(|| Box::new(std::io::stdin()), || Box::new(std::io::stdout()));
     if !command.is_server() {
         worldkiln::Remedy::set_spelling(terminal::spell_remedy);
     }
@@ -70,7 +76,7 @@ fn main() -> ExitCode {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(common.jobs.unwrap_or(0).into());
     let _ = if command.is_server() { pool.build_global() } else { pool.use_current_thread().build_global() };
     let app = App {
-        terminal: Terminal::new(common.json, common.quiet),
+        terminal: Terminal::new(common.json, common.quiet, common.verbose),
         output: Output::new(common.force),
         allow_loss: common.allow_loss,
     };

@@ -10,7 +10,8 @@ use std::time::Duration;
 use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle, WeakProgressBar};
 use serde::Serialize;
-use worldkiln::report::{Table, printable};
+use worldkiln::fs::PassedOver;
+use worldkiln::report::{Table, grouped, printable};
 use worldkiln::{Finding, Remedy, Severity};
 
 use crate::failure::Failure;
@@ -18,10 +19,20 @@ use crate::failure::Failure;
 pub struct Terminal {
     json: bool,
     quiet: bool,
+    verbose: bool,
     stdout_coloured: bool,
     /// The first error on stdout. Nothing more is written there after it.
     stdout_error: OnceLock<io::Error>,
     bar: Mutex<Option<WeakProgressBar>>,
+}
+
+/// Where findings go.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Stream {
+    /// stdout.
+    Results,
+    /// stderr, where `--quiet` lets only errors and losses through.
+    Warnings,
 }
 
 /// A path as it is shown to people.
@@ -65,13 +76,17 @@ impl TableFlags {
 }
 
 impl Terminal {
-    pub fn new(json: bool, quiet: bool) -> Self {
+    pub fn new(json: bool, quiet: bool, verbose: bool) -> Self {
         let stdout_coloured = anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never;
-        Self { json, quiet, stdout_coloured, stdout_error: OnceLock::new(), bar: Mutex::new(None) }
+        Self { json, quiet, verbose, stdout_coloured, stdout_error: OnceLock::new(), bar: Mutex::new(None) }
     }
 
     pub fn wants_json(&self) -> bool {
         self.json
+    }
+
+    pub fn is_verbose(&self) -> bool {
+        self.verbose
     }
 
     /// Whether nobody reads the results any more.
@@ -117,7 +132,7 @@ impl Terminal {
         }
     }
 
-    /// A remark on stderr, for when stdout carries a file.
+    /// The summary of a batch, or any other remark: on stderr, and not at all under `--quiet`.
     pub fn aside(&self, text: impl Display) {
         if !self.quiet {
             self.stderr(text);
@@ -126,15 +141,48 @@ impl Terminal {
 
     /// A finding that is the result, as those of `check` are.
     pub fn finding(&self, path: &Path, finding: &Finding) {
-        self.line(describe(path, finding, self.stdout_coloured));
+        self.describe(Stream::Results, path, finding);
     }
 
     /// Findings that come up on the way to another result.
     pub fn warn(&self, path: &Path, findings: &[Finding]) {
-        for finding in
-            findings.iter().filter(|finding| !self.quiet || finding.severity == Severity::Error || finding.is_loss())
-        {
-            self.stderr(describe(path, finding, true));
+        for finding in findings.iter().filter(|finding| self.shows(Stream::Warnings, finding)) {
+            self.describe(Stream::Warnings, path, finding);
+        }
+    }
+
+    pub fn shows(&self, stream: Stream, finding: &Finding) -> bool {
+        stream == Stream::Results || !self.quiet || finding.severity == Severity::Error || finding.is_loss()
+    }
+
+    pub fn describe(&self, stream: Stream, path: &Path, finding: &Finding) {
+        let Finding { severity, code, message, fix, .. } = finding;
+        let fix = fix.as_deref().map(|fix| format!("\n  {}", printable(fix))).unwrap_or_default();
+        self.headed(stream, *severity, code, format_args!("{}: {}{fix}", shown(path), printable(message)));
+    }
+
+    /// `severity[code]: text`.
+    pub fn headed(&self, stream: Stream, severity: Severity, code: &str, text: impl Display) {
+        let style = if self.stdout_coloured || stream == Stream::Warnings { style_of(severity) } else { Style::new() };
+        let line = format_args!("{style}{severity}[{code}]{style:#}: {text}");
+        if stream == Stream::Results { self.line(line) } else { self.stderr(line) }
+    }
+
+    /// A warning about the command itself, which `--quiet` does not hide.
+    pub fn caution(&self, text: impl Display) {
+        let style = style_of(Severity::Warning);
+        self.stderr(format_args!("{style}warning{style:#}: {text}"));
+    }
+
+    /// Says what a search left out, in a line for each reason.
+    pub fn passed_over(&self, mut passed: Vec<PassedOver>) {
+        passed.sort_by_key(|passed| passed.reason);
+        for alike in passed.chunk_by(|a, b| a.reason == b.reason) {
+            let named: Vec<_> =
+                alike.iter().take(if self.verbose { usize::MAX } else { 3 }).map(|it| shown(&it.path)).collect();
+            let more = Some(alike.len() - named.len()).filter(|more| *more > 0);
+            let more = more.map(|more| format!(" and {} more", grouped(more))).unwrap_or_default();
+            self.stderr(format_args!("passed over {}{more}: {}", named.join(", "), alike[0].reason));
         }
     }
 
@@ -203,10 +251,6 @@ impl Terminal {
 pub struct Bar(Option<ProgressBar>);
 
 impl Bar {
-    pub fn is_shown(&self) -> bool {
-        self.0.is_some()
-    }
-
     /// For `Context::with_progress`: `&|done, total| bar.set(done, total)`.
     pub fn set(&self, done: u64, total: u64) {
         // Quick work is over before a bar would be of any use.
@@ -225,11 +269,4 @@ fn style_of(severity: Severity) -> Style {
     }
     .on_default()
     .bold()
-}
-
-fn describe(path: &Path, finding: &Finding, coloured: bool) -> String {
-    let style = if coloured { style_of(finding.severity) } else { Style::new() };
-    let Finding { severity, code, message, fix, .. } = finding;
-    let fix = fix.as_deref().map(|fix| format!("\n  {}", printable(fix))).unwrap_or_default();
-    format!("{style}{severity}[{code}]{style:#}: {}: {}{fix}", shown(path), printable(message))
 }

@@ -3,15 +3,16 @@
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
-use worldkiln::report::count;
-use worldkiln::{Finding, Format, Options, Progress, Severity};
+use worldkiln::report::{count, printable};
+use worldkiln::{Code, Finding, Format, Options, Progress, Severity};
 
 use super::{ReadFlags, castle, vtex};
 use crate::App;
 use crate::batch::Batch;
-use crate::failure::{About, Outcome, Verdict};
-use crate::files::Opened;
+use crate::failure::{Outcome, Verdict};
+use crate::findings::Findings;
 use crate::terminal::AboutFile;
+use worldkiln::fs::{Input, Opened};
 
 #[derive(Debug, clap::Args)]
 #[command(
@@ -47,9 +48,11 @@ impl Check {
         self.castle.apply(&mut options)?;
         self.vtex.apply(&mut options)?;
         let [mut notes, mut warnings, mut errors] = [0; 3];
-        let tally = Batch { app, paths: &self.paths, label: "checking", out_dir: None }.run(
-            |input| Some(Ok(input.path)),
-            |path, progress| Ok((self.check(&path, &options, progress), path)),
+        self.caution_about_unknown_codes(app);
+        let mut findings = Findings::results(&app.terminal);
+        let tally = Batch::find(app, &self.paths, None).read(
+            "checking",
+            |Input { path, .. }, progress| Ok((self.check(&path, &options, progress), path)),
             |(checked, path)| {
                 for finding in &checked.findings {
                     *match finding.severity {
@@ -57,19 +60,30 @@ impl Check {
                         Severity::Warning => &mut warnings,
                         Severity::Error => &mut errors,
                     } += 1;
-                    if !app.terminal.wants_json() {
-                        app.terminal.finding(&path, finding);
-                    }
                 }
-                if app.terminal.wants_json() {
-                    app.terminal.json(&AboutFile::new(&path, checked));
+                match app.terminal.wants_json() {
+                    true => app.terminal.json(&AboutFile::new(&path, checked)),
+                    false => findings.add(&path, &checked.findings),
                 }
             },
         );
+        findings.finish();
         errors += tally.failed;
         let found = [count(errors, "error"), count(warnings, "warning"), count(notes, "note")].join(", ");
-        app.terminal.status(format_args!("checked {}: {found}", count(tally.handled, "file")));
+        app.terminal.aside(format_args!("checked {}: {found}", count(tally.handled, "file")));
         Ok(Verdict::done_if(errors == 0 && !(self.strict && warnings > 0)))
+    }
+
+    /// Scripts with a misspelled code exist, so it is no error.
+    fn caution_about_unknown_codes(&self, app: &App) {
+        for name in self.allow.iter().map(|name| name.trim()).filter(|name| !name.is_empty()) {
+            if let Some(Code { name: nearest, .. }) =
+                Code::nearest(name).filter(|it| !it.name.eq_ignore_ascii_case(name))
+            {
+                let name = printable(name);
+                app.terminal.caution(format_args!("--allow knows no code `{name}`; the nearest is `{nearest}`"));
+            }
+        }
     }
 
     /// A file that cannot be read is a finding like any other, but one that `--allow` does not silence.
@@ -79,10 +93,10 @@ impl Check {
             format = Format::recognise(&opened.bytes).ok();
             let document = opened.parse(options)?;
             format = Some(document.format());
-            let mut findings = document.check(&opened.context().with_progress(progress), options).about(path)?;
+            let mut findings = document.check(&opened.context().with_progress(progress), options)?;
             findings.retain(|finding| !self.allow.iter().any(|code| code.trim().eq_ignore_ascii_case(finding.code)));
             Ok(findings)
         });
-        Checked { format, findings: findings.unwrap_or_else(|failure| vec![Finding::from(&failure.error)]) }
+        Checked { format, findings: findings.unwrap_or_else(|error| vec![Finding::from(&error)]) }
     }
 }

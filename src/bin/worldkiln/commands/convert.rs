@@ -1,19 +1,19 @@
 //! `worldkiln convert`.
 
-use std::collections::HashSet;
-use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use serde_json::json;
+use worldkiln::fs::jobs::{Written, convert, plan_conversions};
+use worldkiln::fs::{Task, find_one, is_dash, name_of};
 use worldkiln::report::count;
-use worldkiln::{Finding, Format, Options};
+use worldkiln::{Format, Options};
 
 use super::{ReadFlags, castle, stbsp};
 use crate::App;
 use crate::batch::Batch;
-use crate::failure::{About, Failure, Outcome, Verdict};
-use crate::files::{Input, Opened, find_one, is_dash, name_of};
+use crate::failure::{Failure, Outcome, Verdict};
+use crate::findings::Findings;
 use crate::terminal::{AboutFile, shown};
 
 #[derive(Debug, clap::Args)]
@@ -44,31 +44,28 @@ fn format_parser() -> impl TypedValueParser<Value = Format> {
     PossibleValuesParser::new(names).try_map(|name| name.parse::<Format>())
 }
 
-/// A file that was made from another.
-pub struct Written {
-    pub output: PathBuf,
-    pub format: Format,
-    pub findings: Vec<Finding>,
+/// Reports a file of a batch: its JSON line, or else its warnings.
+pub fn report(app: &App, input: &Path, written: &Written, warnings: &mut Findings<'_>) {
+    if app.terminal.wants_json() && !is_dash(&written.output) {
+        let Written { output, format, findings, companions, .. } = written;
+        let mut body = json!({ "output": output.to_string_lossy(), "format": format, "findings": findings });
+        if !companions.is_empty() {
+            body["companions"] = companions.iter().map(|path| path.to_string_lossy()).collect();
+        }
+        app.terminal.json(&AboutFile::new(input, body));
+    } else {
+        warnings.add(input, &written.findings);
+    }
 }
 
-impl Written {
-    /// Its JSON line, or else its warnings.
-    fn report(&self, app: &App, input: &Path) {
-        if app.terminal.wants_json() && !is_dash(&self.output) {
-            let body =
-                json!({ "output": self.output.to_string_lossy(), "format": self.format, "findings": self.findings });
-            app.terminal.json(&AboutFile::new(input, body));
-        } else {
-            app.terminal.warn(input, &self.findings);
-        }
-    }
-
-    /// Reports it as the one result of a command.
-    pub fn announce(&self, app: &App, input: &Path) {
-        self.report(app, input);
-        if !app.terminal.wants_json() && !is_dash(&self.output) {
-            app.terminal.status(format_args!("wrote {}", shown(&self.output)));
-        }
+/// Reports a file as the one result of a command.
+pub fn announce(app: &App, input: &Path, written: &Written) {
+    let mut warnings = Findings::warnings(&app.terminal);
+    report(app, input, written, &mut warnings);
+    warnings.finish();
+    if !app.terminal.wants_json() && !is_dash(&written.output) {
+        let files: Vec<_> = [&written.output].into_iter().chain(&written.companions).map(|path| shown(path)).collect();
+        app.terminal.status(format_args!("wrote {}", files.join(" and ")));
     }
 }
 
@@ -81,8 +78,12 @@ impl Convert {
             (Some((out_dir, format)), _) => Ok(self.convert_all(app, out_dir, format, &options)),
             (None, [input, output]) => {
                 let format = self.to.map_or_else(|| format_of(output), Ok)?;
+                if let Some(name) = format.companions("stdout").first().filter(|_| is_dash(output)) {
+                    let message = format!("{format} is more than one file, with {name}, and stdout takes one");
+                    return Err(Failure::usage(message, "name a file"));
+                }
                 let input = find_one(input)?;
-                convert(app, &input, output, format, &options)?.announce(app, &input);
+                announce(app, &input, &convert(&input, output, format, &options, &app.output)?);
                 Ok(Verdict::Done)
             }
             _ => Err(Failure::usage("convert needs IN and OUT", "for several files, add --to FORMAT --out-dir DIR")),
@@ -90,35 +91,38 @@ impl Convert {
     }
 
     fn convert_all(&self, app: &App, out_dir: &Path, format: Format, options: &Options) -> Verdict {
-        // Hashes stand in for the names, which keeps a batch of any size small in memory.
-        let (mut taken, hasher) = (HashSet::new(), RandomState::new());
-        let mut passed_over = 0;
-        let tally = Batch { app, paths: &self.paths, label: "converting", out_dir: Some(out_dir) }.run(
-            |input| {
-                if is_twin_of_a_source(&input, format) {
-                    passed_over += 1;
-                    return None;
-                }
-                let output = out_dir.join(input.subfolders()).join(output_name(&input.path, format));
-                Some(match taken.insert(hasher.hash_one(output.to_string_lossy().to_lowercase())) {
-                    true => Ok((input.path, output)),
-                    false => Err(Failure::refused(
-                        &input.path,
-                        format!("another input of the same stem already goes to {}", shown(&output)),
-                        "convert the two into different folders",
-                    )),
-                })
+        let (mut twins, mut unfit) = (0, 0);
+        let mut warnings = Findings::warnings(&app.terminal);
+        let tally = Batch::find(app, &self.paths, Some(out_dir)).run(
+            "converting",
+            |inputs| {
+                let plan = plan_conversions(inputs, out_dir, format);
+                (twins, unfit) = (plan.twins, plan.unfit);
+                plan.tasks
             },
-            |(input, output), _| convert(app, &input, &output, format, options).map(|written| (input, written)),
-            |(input, written)| written.report(app, &input),
+            |Task { input, outputs, .. }, _| {
+                Ok((convert(&input.path, &outputs[0], format, options, &app.output)?, input))
+            },
+            |(written, input)| {
+                report(app, &input.path, &written, &mut warnings);
+                for companion in written.companions.iter().filter(|_| !app.terminal.wants_json()) {
+                    app.terminal.aside(format_args!("wrote {} and {}", shown(&written.output), shown(companion)));
+                }
+            },
         );
-        let twins = match passed_over {
-            0 => String::new(),
-            number => format!("; passed over {} already in that format beside a source", count(number, "file")),
-        };
-        let (files, failures) = (count(tally.handled, "file"), tally.failures());
-        app.terminal.status(format_args!("converted {files} to {format} in {}{failures}{twins}", shown(out_dir)));
-        Verdict::done_if(tally.failed == 0)
+        warnings.finish();
+        let mut summary = format!("converted {} to {format} in {}", count(tally.handled, "file"), shown(out_dir));
+        summary += &tally.failures();
+        for (number, why) in
+            [(twins, "already in that format beside a source"), (unfit, "that cannot become that format")]
+        {
+            if number > 0 {
+                summary += &format!("; passed over {} {why}", count(number, "file"));
+            }
+        }
+        app.terminal.aside(summary);
+        // A folder of which nothing can be converted was surely not meant.
+        Verdict::done_if(tally.failed == 0 && (tally.handled > 0 || unfit == 0))
     }
 }
 
@@ -131,39 +135,4 @@ fn format_of(output: &Path) -> Outcome<Format> {
             format!("end it in .{}, or add --to FORMAT; `worldkiln render` makes pictures", extensions.join(", .")),
         )
     })
-}
-
-fn output_name(input: &Path, format: Format) -> PathBuf {
-    let double = name_of(input).to_ascii_lowercase().ends_with(".aiv.json");
-    let name = Path::new(if is_dash(input) { "stdin".as_ref() } else { input.file_name().unwrap_or_default() });
-    if double { name.with_extension("") } else { name.to_owned() }.with_extension(format.extension())
-}
-
-/// In a folder that holds both `x.aiv` and `x.aivjson`, the one that is not yet in the format is the one meant.
-fn is_twin_of_a_source(input: &Input, format: Format) -> bool {
-    let other = match format {
-        Format::Aiv => Format::AivJson,
-        Format::AivJson => Format::Aiv,
-        _ => return false,
-    };
-    input.is_from_folder()
-        && Format::split_name(&name_of(&input.path)).is_some_and(|(_, named)| named == format)
-        && input.path.with_file_name(output_name(&input.path, other)).is_file()
-}
-
-fn convert(app: &App, input: &Path, output: &Path, format: Format, options: &Options) -> Outcome<Written> {
-    let document = Opened::file(input)?.parse(options)?;
-    let stem = if is_dash(output) { "stdout".into() } else { output.file_stem().unwrap_or_default().to_string_lossy() };
-    let converted = document.convert(format, &stem, options).about(input)?;
-    if let Some((name, _)) = converted.companions.first().filter(|_| is_dash(output)) {
-        return Err(Failure::usage(
-            format!("{format} is more than one file, with {name}, and stdout takes one"),
-            "name a file",
-        ));
-    }
-    let companions = converted.companions.into_iter();
-    let mut files = vec![(output.to_owned(), converted.bytes)];
-    files.extend(companions.map(|(name, bytes)| (output.with_file_name(name), bytes)));
-    app.output.write_together(&files)?;
-    Ok(Written { output: output.to_owned(), format, findings: converted.findings })
 }

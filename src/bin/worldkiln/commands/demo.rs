@@ -7,8 +7,8 @@ use worldkiln::{Context, Document, Format, MemoryFolder, Options};
 
 use crate::App;
 use crate::failure::{Outcome, Verdict};
-use crate::files::inside;
 use crate::terminal::{AboutFile, shown};
+use worldkiln::fs::inside;
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  worldkiln demo samples")]
@@ -21,7 +21,7 @@ impl Demo {
     pub fn run(self, app: &App) -> Outcome {
         let mut files = Document::samples()?;
         let pictures = pictures(&files)?;
-        let drawn: Vec<PathBuf> = pictures.iter().map(|(name, _)| inside(&self.dir, name)).collect::<Outcome<_>>()?;
+        let drawn: Vec<PathBuf> = pictures.iter().map(|(name, _)| inside(&self.dir, name)).collect::<Result<_, _>>()?;
         files.extend(pictures);
         files.sort_by(|(a, _), (b, _)| a.cmp(b));
         let placed = files.iter().map(|(name, bytes)| Ok((inside(&self.dir, name)?, bytes)));

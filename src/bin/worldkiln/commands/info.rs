@@ -10,8 +10,8 @@ use super::ReadFlags;
 use crate::App;
 use crate::batch::Batch;
 use crate::failure::{About, Outcome, Verdict};
-use crate::files::Opened;
 use crate::terminal::{AboutFile, shown};
+use worldkiln::fs::{Input, Opened};
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:\n  worldkiln info wolf1.aiv\n  worldkiln info Firefall/system/vt --json")]
@@ -33,9 +33,9 @@ struct Described {
 impl Info {
     pub fn run(self, app: &App) -> Outcome {
         let options = self.read.options()?;
-        let tally = Batch { app, paths: &self.paths, label: "reading", out_dir: None }.run(
-            |input| Some(Ok(input.path)),
-            |path, progress| {
+        let tally = Batch::find(app, &self.paths, None).read(
+            "reading",
+            |Input { path, .. }, progress| {
                 let mut opened = Opened::file(&path)?;
                 let document = opened.parse(&options)?;
                 let summary = document.summary(&opened.context().with_progress(progress), &options).about(&path)?;
@@ -47,7 +47,7 @@ impl Info {
             },
         );
         if tally.total() > 1 {
-            app.terminal.status(format_args!("read {}{}", count(tally.handled, "file"), tally.failures()));
+            app.terminal.aside(format_args!("read {}{}", count(tally.handled, "file"), tally.failures()));
         }
         Ok(Verdict::done_if(tally.failed == 0))
     }

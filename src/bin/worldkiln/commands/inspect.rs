@@ -8,8 +8,8 @@ use worldkiln::{Document, Format, Inspection};
 use super::ReadFlags;
 use crate::App;
 use crate::failure::{About, Outcome, Verdict};
-use crate::files::Opened;
 use crate::terminal::AboutFile;
+use worldkiln::fs::Opened;
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  worldkiln inspect wolf1.aiv")]
@@ -29,7 +29,7 @@ struct Inspected<'a> {
 
 impl Inspect {
     pub fn run(self, app: &App) -> Outcome {
-        let Opened { path, bytes, .. } = Opened::argument(&self.file)?;
+        let Opened { path, bytes, .. } = Opened::find(&self.file)?;
         let format = Format::recognise(&bytes).about(&path)?;
         let inspection = Document::inspect(&bytes, &self.read.options()?).about(&path)?;
         if app.terminal.wants_json() {

@@ -1,26 +1,36 @@
 //! `worldkiln render`.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
-use worldkiln::Document;
+use worldkiln::fs::{Input, Opened, Task, assign_outputs, is_dash};
 use worldkiln::picture::Picture;
+use worldkiln::report::count;
+use worldkiln::{Document, Finding, Options, Progress};
 
 use super::{ReadFlags, bake, castle, minimap, stbsp, vtex};
 use crate::App;
+use crate::batch::Batch;
 use crate::failure::{About, Failure, Outcome, Verdict};
-use crate::files::{Opened, is_dash};
+use crate::findings::Findings;
 use crate::terminal::{AboutFile, shown};
 
 #[derive(Debug, clap::Args)]
+#[command(override_usage = "worldkiln render FILE OUT\n       worldkiln render PATH... --out-dir DIR")]
 #[command(
-    after_help = "Examples:\n  worldkiln render wolf1.aiv wolf1.png --step 40\n  worldkiln render 12.worldDir zone.svg"
+    after_help = "Examples:\n  worldkiln render wolf1.aiv wolf1.png --step 40\n  worldkiln render 12.worldDir zone.svg\n  worldkiln render my-ai --out-dir pictures"
 )]
 pub struct Render {
-    /// The file, or a folder of castles for a contact sheet; - is stdin
-    file: PathBuf,
-    /// The picture, ending in .png or .svg; - is PNG on stdout
-    out: PathBuf,
+    /// FILE, or a folder of castles for a contact sheet, and OUT, ending in .png or .svg; with --out-dir, any files, folders or wildcards. - is stdin, or PNG on stdout
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Draw each input here, under its stem, keeping subfolders
+    #[arg(long, value_name = "DIR")]
+    out_dir: Option<PathBuf>,
+    /// With --out-dir, write SVG instead of PNG
+    #[arg(long, requires = "out_dir")]
+    svg: bool,
     /// Only the picture: no legend, margin or outline
     #[arg(long)]
     bare: bool,
@@ -43,41 +53,108 @@ pub struct Render {
 
 impl Render {
     pub fn run(self, app: &App) -> Outcome {
-        let out = PictureFile::new(app, &self.out)?;
+        match (&self.out_dir, self.paths.as_slice()) {
+            (Some(out_dir), _) => self.draw_all(app, out_dir, &self.options()?),
+            (None, [file, out]) => {
+                let (out, options) = (PictureFile::new(app, out)?, self.options()?);
+                if let Some(verdict) = castle::sheet::draw_if_castles(app, file, &out)? {
+                    return Ok(verdict);
+                }
+                let (mut opened, bar) = (Opened::find(file)?, app.terminal.progress("drawing"));
+                let picture = self.draw(&mut opened, &out, &options, &|done, total| bar.set(done, total))?;
+                drop(bar);
+                out.report(&opened.path, &picture);
+                Ok(Verdict::Done)
+            }
+            _ => Err(Failure::usage("render needs FILE and OUT", "for several files, add --out-dir DIR")),
+        }
+    }
+
+    fn options(&self) -> Outcome<Options> {
         let mut options = self.read.options()?;
         (options.castle.bare, options.vtex.bare) = (self.bare, self.bare);
         (options.minimap.bare, options.stbsp.bare) = (self.bare, self.bare);
-        if let Some(verdict) = castle::sheet::draw_if_castles(app, &self.file, &out)? {
-            return Ok(verdict);
-        }
-        let mut opened = Opened::argument(&self.file)?;
-        let document = opened.parse(&options)?;
-        match document {
-            Document::VtexIndex(_) => self.vtex.apply(&mut options, self.layer.as_deref())?,
-            Document::WorldDir(_) | Document::WorldMap(_) => {
-                self.minimap.apply(&mut options, self.layer.as_deref())?;
-            }
-            Document::Stbsp(_) => self.stbsp.apply(&mut options).and_then(|()| self.map.apply(&mut options))?,
-            _ => self.castle.apply(&mut options)?,
-        }
-        let bar = app.terminal.progress("drawing");
-        let progress = |done, total| bar.set(done, total);
-        let context = opened.context().with_progress(&progress);
+        self.castle.apply(&mut options)?;
+        self.stbsp.apply(&mut options)?;
+        self.map.apply(&mut options)?;
+        Ok(options)
+    }
+
+    fn draw_all(&self, app: &App, out_dir: &Path, options: &Options) -> Outcome {
+        let mut warnings = Findings::warnings(&app.terminal);
+        let tally = Batch::find(app, &self.paths, Some(out_dir)).run(
+            "drawing",
+            |inputs| name_pictures(inputs, out_dir, if self.svg { "svg" } else { "png" }),
+            |Task { input, mut outputs, .. }, progress| {
+                let out = PictureFile::new(app, &outputs[0])?;
+                let picture = self.draw(&mut Opened::file(&input.path)?, &out, options, progress)?;
+                Ok((input.path, outputs.remove(0), Drawn::of(&picture)))
+            },
+            |(source, output, drawn)| match app.terminal.wants_json() {
+                true => drawn.print_json(app, &source, &output),
+                false => warnings.add(&source, &drawn.notes),
+            },
+        );
+        warnings.finish();
+        let pictures = count(tally.handled, "picture");
+        app.terminal.aside(format_args!("drew {pictures} in {}{}", shown(out_dir), tally.failures()));
+        Ok(Verdict::done_if(tally.failed == 0))
+    }
+
+    fn draw(
+        &self,
+        opened: &mut Opened,
+        out: &PictureFile<'_>,
+        options: &Options,
+        progress: Progress<'_>,
+    ) -> Outcome<Picture> {
+        let document = opened.parse(options)?;
+        // Two formats have layers, each under names of its own.
+        let mut options = options.clone();
+        let layer_if = |is_meant: bool| self.layer.as_deref().filter(|_| is_meant);
+        self.vtex.apply(&mut options, layer_if(matches!(document, Document::VtexIndex(_))))?;
+        self.minimap
+            .apply(&mut options, layer_if(matches!(document, Document::WorldDir(_) | Document::WorldMap(_))))?;
+
+        let context = opened.context().with_progress(progress);
         let picture = document.render(&context, &options).about(&opened.path)?;
-        match &document {
-            _ if !self.castle.animate && !out.is_apng => out.write(&picture)?,
-            Document::Castle(castle) if !out.is_svg => {
-                app.output.write(out.path, &castle.animate(&context, &options.castle).about(&opened.path)?)?;
-            }
-            _ => {
-                return Err(Failure::usage(
-                    "only a castle can be animated, and only as PNG",
-                    "name a castle and OUT.png",
-                ));
-            }
+        if !self.castle.animate && !out.is_apng {
+            out.write(&picture)?;
+        } else if let (Document::Castle(castle), false) = (&document, out.is_svg) {
+            out.app.output.write(out.path, &castle.animate(&context, &options.castle).about(&opened.path)?)?;
+        } else {
+            return Err(Failure::usage("only a castle can be animated, and only as PNG", "name a castle and OUT.png"));
         }
-        out.report(&opened.path, &picture);
-        Ok(Verdict::Done)
+        Ok(picture)
+    }
+}
+
+/// Where `x.aiv` and `x.aivjson` lie together, each picture keeps its source's extension.
+fn name_pictures(inputs: Vec<Input>, out_dir: &Path, extension: &str) -> Vec<worldkiln::Result<Task>> {
+    let mut wanted = HashMap::<PathBuf, usize>::new();
+    inputs.iter().for_each(|input| *wanted.entry(input.output_in(out_dir, extension)).or_default() += 1);
+    assign_outputs(inputs, |input| {
+        let plain = input.output_in(out_dir, extension);
+        Some(vec![if wanted[&plain] == 1 { plain } else { input.place_in(out_dir).with_added_extension(extension) }])
+    })
+}
+
+/// What is reported of a picture.
+struct Drawn {
+    width: u32,
+    height: u32,
+    notes: Vec<Finding>,
+}
+
+impl Drawn {
+    fn of(picture: &Picture) -> Self {
+        Self { width: picture.width(), height: picture.height(), notes: picture.notes().to_vec() }
+    }
+
+    fn print_json(&self, app: &App, source: &Path, output: &Path) {
+        let (output, Self { width, height, notes }) = (output.to_string_lossy(), self);
+        let body = json!({ "output": output, "width": width, "height": height, "findings": notes });
+        app.terminal.json(&AboutFile::new(source, body));
     }
 }
 
@@ -101,16 +178,14 @@ impl<'a> PictureFile<'a> {
 
     pub fn write(&self, picture: &Picture) -> Outcome<()> {
         let bytes = if self.is_svg { picture.to_svg().map(String::into_bytes) } else { picture.to_png() };
-        self.app.output.write(self.path, &bytes.about(self.path)?)
+        Ok(self.app.output.write(self.path, &bytes.about(self.path)?)?)
     }
 
     /// Says that the picture of `source` was written, as the result of a command.
     pub fn report(&self, source: &Path, picture: &Picture) {
         let (terminal, width, height) = (&self.app.terminal, picture.width(), picture.height());
         if terminal.wants_json() && !is_dash(self.path) {
-            let output = self.path.to_string_lossy();
-            let body = json!({ "output": output, "width": width, "height": height, "findings": picture.notes() });
-            return terminal.json(&AboutFile::new(source, body));
+            return Drawn::of(picture).print_json(self.app, source, self.path);
         }
         terminal.warn(source, picture.notes());
         if !is_dash(self.path) {

@@ -10,7 +10,7 @@ use worldkiln::{Options, Progress};
 use crate::App;
 use crate::batch::Batch;
 use crate::failure::{About, Outcome, Verdict};
-use crate::files::Opened;
+use worldkiln::fs::{Input, Opened};
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  worldkiln survey \"C:\\Games\\Titanfall2\\r2\\maps\" > survey.txt")]
@@ -24,9 +24,9 @@ impl Survey {
     pub fn run(self, app: &App) -> Outcome {
         // Files that show the same are one entry.
         let mut seen: BTreeMap<String, (usize, &str, Value)> = BTreeMap::new();
-        let tally = Batch { app, paths: &self.paths, label: "surveying", out_dir: None }.run(
-            |input| Some(Ok(input.path)),
-            |path, progress| {
+        let tally = Batch::find(app, &self.paths, None).read(
+            "surveying",
+            |Input { path, .. }, progress| {
                 // An error's words and field path can hold names from the file, so only its kind and offset are given.
                 Ok(evidence(&path, progress).unwrap_or_else(|failure| {
                     let error =

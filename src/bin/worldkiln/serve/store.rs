@@ -5,12 +5,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
+use worldkiln::fs::{DiskFile, DiskFolder, Output, Search, find_one, folder_of, inside, read, real_path};
 use worldkiln::workbench::Store;
-use worldkiln::{Error, ErrorKind, Folder, Format, MemoryFolder, Result, Source};
+use worldkiln::{Error, ErrorKind, Folder, MemoryFolder, Result, Source};
 
 use super::drafts::DraftFolder;
-use crate::failure::{About, Outcome};
-use crate::files::{DiskFile, DiskFolder, Output, find, find_one, folder_of, inside, name_of, read};
+use crate::failure::Outcome;
 
 /// A folder on a disk as a [`Store`]. Nothing outside it is read or written, wherever links lead, but for the drafts.
 ///
@@ -45,10 +45,13 @@ impl DiskStore {
     /// A folder at any depth, or a file with those beside it.
     pub fn open(path: &Path) -> Outcome<Self> {
         let (root, named) = if path.is_dir() {
-            (path.canonicalize().about(path)?, None)
+            (real_path(path), None)
         } else {
             let file = find_one(path)?;
-            let real = file.canonicalize().or_else(|error| read(&file).and(Err(error).about(&file)))?;
+            if !file.exists() {
+                read(&file)?;
+            }
+            let real = real_path(&file);
             (folder_of(&real).to_owned(), Some(real))
         };
         Ok(Self { root: Some(root), named, ..Self::without_folder() })
@@ -61,17 +64,10 @@ impl DiskStore {
 
     fn scan(&self) -> BTreeMap<String, PathBuf> {
         let Some(root) = &self.root else { return BTreeMap::new() };
-        let paths: Vec<PathBuf> = match &self.named {
-            None => find(std::slice::from_ref(root), None).flatten().map(|input| input.path).collect(),
-            Some(named) => {
-                let is_ours = |path: &PathBuf| {
-                    Format::split_name(&name_of(path)).is_some_and(|(_, it)| it != Format::Json && !it.is_export())
-                };
-                let beside = fs::read_dir(root).into_iter().flatten().flatten().map(|entry| entry.path());
-                beside.filter(is_ours).chain([named.clone()]).collect()
-            }
-        };
-        let held = paths.into_iter().filter(|path| self.holds(path));
+        let search = Search::default().fenced(root);
+        let found = if self.named.is_some() { search.shallow() } else { search }.find([root]);
+        let held =
+            found.inputs.into_iter().map(|input| input.path).chain(self.named.clone()).filter(|path| self.holds(path));
         let listed: BTreeMap<_, _> = held.filter_map(|path| Some((self.relative(&path)?, path))).collect();
         self.listed.lock().unwrap_or_else(PoisonError::into_inner).clone_from(&listed);
         listed
@@ -87,8 +83,7 @@ impl DiskStore {
 
     /// Whether this is a file that lies in the opened folder once every link is followed.
     fn holds(&self, path: &Path) -> bool {
-        let real = self.root.as_ref().zip(path.canonicalize().ok());
-        real.is_some_and(|(root, real)| real.starts_with(root) && real.is_file())
+        path.is_file() && self.root.as_ref().is_some_and(|root| real_path(path).starts_with(root))
     }
 
     /// Where a file of this name is or would be, with every link followed and each part spelled as the disk has it.
@@ -102,10 +97,10 @@ impl DiskStore {
                 "leave out the subfolder",
             ));
         }
-        let path = self.listed_path(name).map_or_else(|| inside(root, name).map_err(|failure| failure.error), Ok)?;
+        let path = self.listed_path(name).map_or_else(|| inside(root, name), Ok)?;
         let nearest = path.ancestors().find(|above| above.symlink_metadata().is_ok()).unwrap_or(root);
-        match (nearest.canonicalize(), path.strip_prefix(nearest)) {
-            (Ok(real), Ok(rest)) if real.starts_with(root) => Ok(real.iter().chain(rest).collect()),
+        match (real_path(nearest), path.strip_prefix(nearest)) {
+            (real, Ok(rest)) if nearest.exists() && real.starts_with(root) => Ok(real.iter().chain(rest).collect()),
             _ => Err(refused("a link leads from that name to outside the opened folder", "choose another name")),
         }
     }
@@ -143,7 +138,7 @@ impl Store for DiskStore {
     }
 
     fn write(&self, name: &str, bytes: &[u8], replace: bool) -> Result<()> {
-        Output::new(replace).write(&self.destination(name)?, bytes).map_err(|failure| failure.error)
+        Output::new(replace).write(&self.destination(name)?, bytes)
     }
 
     fn drafts(&self) -> Vec<(String, Vec<u8>)> {

@@ -10,8 +10,8 @@ use worldkiln::{Document, Format};
 use super::{parse_scale, read_scene, report};
 use crate::App;
 use crate::failure::{About, Failure, Outcome, Verdict};
-use crate::files::{Opened, read};
 use crate::terminal::shown;
+use worldkiln::fs::{Opened, read};
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
@@ -88,7 +88,7 @@ impl Bake {
         let mut files = vec![(&self.out, &baked.bytes)];
         files.extend(probes.as_ref().map(|(path, text)| (*path, text)));
         app.output.write_together(&files)?;
-        let to_stdout = self.save_probes.as_deref().filter(|path| crate::files::is_dash(path));
+        let to_stdout = self.save_probes.as_deref().filter(|path| worldkiln::fs::is_dash(path));
         report(app, &self.map, to_stdout.unwrap_or(&self.out), &baked, start);
         Ok(Verdict::Done)
     }
@@ -144,7 +144,7 @@ impl Bake {
                         assumption.message = format!("--like {}: {}", shown(path), assumption.message);
                     }
                 }
-                other => return Err(opened.wrong_format(&other, Format::Stbsp)),
+                other => return Err(opened.wrong_format(&other, Format::Stbsp).into()),
             }
         }
         options.version = self.stbsp_version.unwrap_or(options.version);

@@ -7,7 +7,7 @@ use worldkiln::titanfall::bake;
 
 use crate::App;
 use crate::failure::{Outcome, Verdict};
-use crate::files::{expand, read};
+use worldkiln::fs::{expand, read};
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  worldkiln stbsp merge parts/*.stbsp --output mp_outpost.stbsp")]
@@ -24,7 +24,7 @@ impl Merge {
     pub fn run(self, app: &App) -> Outcome {
         let start = Instant::now();
         app.output.permit(&self.output)?;
-        let paths = self.parts.iter().map(|part| expand(part)).collect::<Outcome<Vec<_>>>()?.concat();
+        let paths = self.parts.iter().map(|part| expand(part)).collect::<Result<Vec<_>, _>>()?.concat();
         let parts = paths.iter().map(|path| Ok((path.to_string_lossy(), read(path)?))).collect::<Outcome<Vec<_>>>()?;
         let merged = bake::merge(parts.iter().map(|(name, bytes)| (name.as_ref(), bytes.as_slice())))?;
         app.output.write(&self.output, &merged.bytes)?;

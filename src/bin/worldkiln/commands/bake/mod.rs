@@ -13,8 +13,8 @@ use worldkiln::{Context, Finding, Source};
 
 use crate::App;
 use crate::failure::{About, Outcome};
-use crate::files::{DiskFile, DiskFolder, folder_of, is_dash, name_of, read};
 use crate::terminal::{AboutFile, shown};
+use worldkiln::fs::{DiskFile, DiskFolder, folder_of, is_dash, name_of, read};
 
 #[derive(Debug, clap::Subcommand)]
 pub enum Command {

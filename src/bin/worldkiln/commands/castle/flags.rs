@@ -8,7 +8,7 @@ use worldkiln::stronghold::{self, Costs, Edition};
 
 use crate::App;
 use crate::failure::{About, Outcome};
-use crate::files;
+use worldkiln::fs as files;
 
 #[derive(Debug, Args)]
 #[group(skip)]

@@ -13,7 +13,7 @@ use worldkiln::{Document, Format, Options};
 
 use crate::App;
 use crate::failure::{Failure, Outcome};
-use crate::files::{Opened, name_of};
+use worldkiln::fs::{Opened, name_of};
 
 #[derive(Debug, clap::Subcommand)]
 pub enum Command {
@@ -43,10 +43,10 @@ pub fn loss(app: &App) -> Loss {
 }
 
 fn open(path: &Path) -> Outcome<(PathBuf, CastleFile)> {
-    let mut opened = Opened::argument(path)?;
+    let mut opened = Opened::find(path)?;
     match opened.parse(&Options::default())? {
         Document::Castle(file) => Ok((opened.path, file)),
-        other => Err(opened.wrong_format(&other, Format::Aiv)),
+        other => Err(opened.wrong_format(&other, Format::Aiv).into()),
     }
 }
 

@@ -8,8 +8,8 @@ use worldkiln::stronghold::Options;
 
 use crate::App;
 use crate::failure::{About, Outcome, Verdict};
-use crate::files::is_dash;
 use crate::terminal::{AboutFile, shown};
+use worldkiln::fs::is_dash;
 
 #[derive(Debug, clap::Args)]
 #[command(

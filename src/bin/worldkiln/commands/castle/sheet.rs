@@ -8,15 +8,15 @@ use worldkiln::stronghold::{Edition, contact_sheet};
 use crate::App;
 use crate::commands::render::PictureFile;
 use crate::failure::{About, Outcome, Verdict};
-use crate::files::{self, Input, name_of};
 use crate::terminal::shown;
+use worldkiln::fs::{Input, Search, name_of};
 
 /// Draws the castles that a folder or a wildcard means. Gives `None` for one file, or a folder with no castle.
 pub fn draw_if_castles(app: &App, path: &Path, out: &PictureFile<'_>) -> Outcome<Option<Verdict>> {
     let is_castle = |input: &Input| {
         Format::split_name(&name_of(&input.path)).is_some_and(|(_, format)| Edition::of(format).is_some())
     };
-    let inputs: Vec<Input> = files::find(&[path.to_owned()], None).flatten().filter(is_castle).collect();
+    let inputs: Vec<Input> = Search::default().find([path]).inputs.into_iter().filter(is_castle).collect();
     if inputs.len() < if path.is_dir() { 1 } else { 2 } {
         return Ok(None);
     }

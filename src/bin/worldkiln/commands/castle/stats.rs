@@ -10,8 +10,8 @@ use super::flags::CostsFlag;
 use crate::App;
 use crate::commands::render::PictureFile;
 use crate::failure::{About, Outcome, Verdict};
-use crate::files::name_of;
 use crate::terminal::{AboutFile, TableFlags};
+use worldkiln::fs::name_of;
 
 #[derive(Debug, clap::Args)]
 #[command(

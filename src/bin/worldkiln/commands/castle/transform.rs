@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use worldkiln::stronghold::Transform;
 
 use crate::App;
-use crate::commands::convert::Written;
+use crate::commands::convert::announce;
 use crate::failure::{About, Outcome, Verdict};
+use worldkiln::fs::jobs::Written;
 
 #[derive(Debug, clap::Args)]
 #[command(
@@ -62,7 +63,7 @@ impl TransformCommand {
 
         let saved = file.transform(&transforms, edition, &self.convert.options(app)).about(&path)?;
         app.output.write(&self.output, &saved.bytes)?;
-        Written { output: self.output, format: edition.format(), findings: saved.findings }.announce(app, &path);
+        announce(app, &path, &Written::new(self.output, edition.format(), saved.findings));
         Ok(Verdict::Done)
     }
 }

@@ -11,8 +11,8 @@ use worldkiln::report::count;
 use super::tiles::open_directory;
 use crate::App;
 use crate::failure::{About, Failure, Outcome, Verdict};
-use crate::files::{self, DiskFolder, folder_of, inside, is_dash, name_of};
 use crate::terminal::{AboutFile, shown};
+use worldkiln::fs::{self as files, DiskFolder, folder_of, inside, is_dash, name_of};
 
 #[derive(Debug, clap::Args)]
 #[command(
@@ -81,8 +81,9 @@ impl Build {
         let is_tile =
             |path: &Path| Format::split_name(&name_of(path)).is_some_and(|(_, format)| format == Format::WorldMap);
         let mut tiles = Vec::new();
-        for input in files::find(&self.paths, None) {
-            let input = input?;
+        let found = files::Search::default().find(&self.paths);
+        found.errors.into_iter().next().map_or(Ok(()), Err)?;
+        for input in found.inputs {
             if is_tile(&input.path) || !input.is_from_folder() {
                 tiles.push(input.path);
             }
@@ -105,6 +106,6 @@ impl Build {
         let beside = folder_of(&self.output);
         let mut entries = fs::read_dir(beside).into_iter().flatten().flatten().map(|entry| entry.path());
         let existing = entries.find(|path| name_of(path).eq_ignore_ascii_case(TILE_FOLDER));
-        inside(&existing.unwrap_or_else(|| beside.join(TILE_FOLDER)), name).map(Some)
+        Ok(Some(inside(&existing.unwrap_or_else(|| beside.join(TILE_FOLDER)), name)?))
     }
 }

@@ -11,8 +11,8 @@ use worldkiln::{Document, Finding, Format, Options, Severity};
 use super::flags::ReadFlags;
 use crate::App;
 use crate::failure::{About, Outcome, Verdict};
-use crate::files::{Opened, Pending, inside, is_dash};
 use crate::terminal::{AboutFile, shown};
+use worldkiln::fs::{Opened, Pending, inside, is_dash};
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  worldkiln minimap extract 12.worldDir --out-dir tiles")]
@@ -33,7 +33,7 @@ impl Extract {
     pub fn run(self, app: &App) -> Outcome {
         let mut options = Options::default();
         self.read.apply(&mut options)?;
-        let mut opened = Opened::argument(&self.file)?;
+        let mut opened = Opened::find(&self.file)?;
         let document = opened.parse(&options)?;
         let path = &opened.path;
         let staged: Vec<Staged> = match document {
@@ -56,13 +56,13 @@ impl Extract {
                     if is_dash(path) { "stdin".into() } else { path.file_stem().unwrap_or_default().to_string_lossy() };
                 vec![self.stage(app, tile.extract(&stem, &options.minimap).about(path)?)?]
             }
-            other => return Err(opened.wrong_format(&other, Format::WorldDir)),
+            other => return Err(opened.wrong_format(&other, Format::WorldDir).into()),
         };
         let (mut tiles, mut files, mut findings) = (0, 0, Vec::new());
         for (pending, found) in staged {
             tiles += usize::from(!pending.is_empty());
             files += pending.len();
-            pending.into_iter().try_for_each(Pending::commit)?;
+            Pending::commit_together(pending)?;
             for finding in found {
                 if finding.severity != Severity::Note || !findings.contains(&finding) {
                     findings.push(finding);
@@ -86,6 +86,6 @@ impl Extract {
 
     fn stage(&self, app: &App, extracted: Extracted) -> Outcome<Staged> {
         let stage = |(name, bytes): &(String, Vec<u8>)| app.output.stage(&inside(&self.out_dir, name)?, bytes);
-        Ok((extracted.files.iter().map(stage).collect::<Outcome<_>>()?, extracted.findings))
+        Ok((extracted.files.iter().map(stage).collect::<Result<_, _>>()?, extracted.findings))
     }
 }

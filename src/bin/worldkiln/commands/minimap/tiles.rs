@@ -7,8 +7,8 @@ use worldkiln::{Document, Format, Options};
 
 use crate::App;
 use crate::failure::{About, Outcome, Verdict};
-use crate::files::Opened;
 use crate::terminal::TableFlags;
+use worldkiln::fs::Opened;
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  worldkiln minimap tiles 12.worldDir --csv")]
@@ -29,9 +29,9 @@ impl Tiles {
 }
 
 pub(super) fn open_directory(path: &Path) -> Outcome<(Opened, WorldDir)> {
-    let mut opened = Opened::argument(path)?;
+    let mut opened = Opened::find(path)?;
     match opened.parse(&Options::default())? {
         Document::WorldDir(directory) => Ok((opened, directory)),
-        other => Err(opened.wrong_format(&other, Format::WorldDir)),
+        other => Err(opened.wrong_format(&other, Format::WorldDir).into()),
     }
 }

@@ -11,7 +11,7 @@ use worldkiln::{Document, Format, Options};
 
 use crate::App;
 use crate::failure::Outcome;
-use crate::files::Opened;
+use worldkiln::fs::Opened;
 
 #[derive(Debug, clap::Subcommand)]
 pub enum Command {
@@ -37,9 +37,9 @@ impl Command {
 fn open(argument: &Path, flags: &flags::ReadFlags) -> Outcome<(PathBuf, StbspFile)> {
     let mut options = Options::default();
     flags.apply(&mut options)?;
-    let mut opened = Opened::argument(argument)?;
+    let mut opened = Opened::find(argument)?;
     match opened.parse(&options)? {
         Document::Stbsp(file) => Ok((opened.path, file)),
-        other => Err(opened.wrong_format(&other, Format::Stbsp)),
+        other => Err(opened.wrong_format(&other, Format::Stbsp).into()),
     }
 }

@@ -14,8 +14,8 @@ use super::SetArgument;
 use super::flags::{ReadFlags, layer_parser, level_parser};
 use crate::App;
 use crate::failure::{About, Outcome, Verdict};
-use crate::files::{Pending, inside};
 use crate::terminal::{AboutFile, shown};
+use worldkiln::fs::{Pending, inside};
 
 /// Each image under way holds a band of tiles and keeps several threads busy, so more would only cost memory.
 const MOST_IMAGES_AT_ONCE: usize = 8;
@@ -85,13 +85,13 @@ impl Export {
         }
         if written != 1 || flawed > 0 {
             let flaws = if flawed > 0 { format!(", {flawed} with unusable tiles") } else { String::new() };
-            app.terminal.status(format_args!("wrote {} to {}{flaws}", count(written, "picture"), shown(&self.out_dir)));
+            app.terminal.aside(format_args!("wrote {} to {}{flaws}", count(written, "picture"), shown(&self.out_dir)));
         }
         Ok(Verdict::done_if(flawed == 0 && !failed))
     }
 
     fn outputs(&self, cutout: &Cutout) -> Outcome<Vec<PathBuf>> {
-        cutout.pictures.iter().map(|(_, name)| inside(&self.out_dir, name)).collect()
+        cutout.pictures.iter().map(|(_, name)| Ok(inside(&self.out_dir, name)?)).collect()
     }
 
     /// What became of the cutouts, in order. A file that cannot be written stops the work: the disk is likely full.
@@ -125,11 +125,11 @@ impl Export {
 
     fn write(&self, app: &App, set: &TextureSet, cutout: &Cutout, progress: Progress<'_>) -> Outcome<Vec<Finding>> {
         let outputs = self.outputs(cutout)?;
-        let mut files = outputs.iter().map(|output| app.output.create(output)).collect::<Outcome<Vec<_>>>()?;
+        let mut files = outputs.iter().map(|output| app.output.create(output)).collect::<Result<Vec<_>, _>>()?;
         let findings = set.write_cutout(cutout, &mut files, progress);
         files.iter_mut().try_for_each(Pending::close)?;
         let findings = findings.about(&outputs[0])?;
-        files.into_iter().try_for_each(Pending::commit).map(|()| findings)
+        Ok(Pending::commit_together(files).map(|()| findings)?)
     }
 
     fn report(&self, app: &App, path: &Path, cutout: &Cutout, findings: &[Finding], is_long: bool) -> Outcome<()> {

@@ -14,7 +14,7 @@ use worldkiln::{Document, Format, Options};
 
 use crate::App;
 use crate::failure::{About, Outcome};
-use crate::files::Opened;
+use worldkiln::fs::Opened;
 
 #[derive(Debug, clap::Subcommand)]
 pub enum Command {
@@ -61,13 +61,13 @@ impl SetArgument {
     fn open(&self, flags: &flags::ReadFlags) -> Outcome<(TextureSet, PathBuf)> {
         let mut options = Options::default();
         flags.apply(&mut options)?;
-        let mut opened = Opened::argument(&self.index)?;
+        let mut opened = Opened::find(&self.index)?;
         match opened.parse(&options)? {
             Document::VtexIndex(index) => {
                 let set = index.open(&opened.context(), &options.vtex).about(&opened.path)?;
                 Ok((set, opened.path))
             }
-            other => Err(opened.wrong_format(&other, Format::VtexIndex)),
+            other => Err(opened.wrong_format(&other, Format::VtexIndex).into()),
         }
     }
 }

@@ -10,8 +10,8 @@ use super::SetArgument;
 use super::flags::ReadFlags;
 use crate::App;
 use crate::failure::{About, Failure, Outcome, Verdict};
-use crate::files;
 use crate::terminal::TableFlags;
+use worldkiln::fs as files;
 
 #[derive(Debug, clap::Args)]
 #[command(

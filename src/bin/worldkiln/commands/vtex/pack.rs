@@ -9,8 +9,8 @@ use worldkiln::report::{byte_size, count};
 
 use crate::App;
 use crate::failure::{About, Outcome, Verdict};
-use crate::files::{Opened, Pending};
 use crate::terminal::{AboutFile, shown};
+use worldkiln::fs::{Opened, Pending};
 
 const HELP: &str = r#"A manifest:
   {"order": "row-major", "border": 4, "mode": 16, "images": [
@@ -39,7 +39,7 @@ impl Pack {
         let names = (0..LEVELS).map(|level| level_name(INDEX_NAME, level)).chain([INDEX_NAME.to_owned()]);
         let paths: Vec<PathBuf> = names.map(|name| self.out_dir.join(name)).collect();
         paths.iter().try_for_each(|path| app.output.permit(path))?;
-        let mut files = paths.iter().map(|path| app.output.create(path)).collect::<Outcome<Vec<_>>>()?;
+        let mut files = paths.iter().map(|path| app.output.create(path)).collect::<Result<Vec<_>, _>>()?;
 
         let bar = app.terminal.progress("packing");
         let mut size = 0;
@@ -55,7 +55,7 @@ impl Pack {
         drop(bar);
         files.iter_mut().try_for_each(Pending::close)?;
         let packed = packed.about(&self.manifest)?;
-        files.into_iter().try_for_each(Pending::commit)?;
+        Pending::commit_together(files)?;
 
         let (images, order, border) =
             (packed.index.images.len(), packed.layout.order.to_string(), packed.layout.border);

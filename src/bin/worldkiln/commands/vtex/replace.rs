@@ -15,8 +15,8 @@ use super::SetArgument;
 use super::flags::{ReadFlags, layer_parser};
 use crate::App;
 use crate::failure::{About, Failure, Outcome, Verdict};
-use crate::files::{self, DiskFolder, Output};
 use crate::terminal::{AboutFile, shown};
+use worldkiln::fs::{self as files, DiskFolder, Output};
 
 #[derive(Debug, clap::Args)]
 #[command(
@@ -98,7 +98,7 @@ fn write(index: &Path, old_index: &[u8], replacement: &Replacement) -> Outcome<P
             .and_then(|file| file.sync_all())
             .map_err(unwritable)
             .about(&backup)?;
-        Output::new(true).write(index, &replacement.index.to_bytes()?)
+        Outcome::Ok(Output::new(true).write(index, &replacement.index.to_bytes()?)?)
     };
     let outcome = change();
     if outcome.is_err() && files::read(index).is_ok_and(|bytes| bytes == old_index) {

@@ -11,8 +11,8 @@ use super::SetArgument;
 use super::flags::{ReadFlags, layer_parser, level_parser};
 use crate::App;
 use crate::failure::{About, Outcome, Verdict};
-use crate::files::is_dash;
 use crate::terminal::{AboutFile, shown};
+use worldkiln::fs::is_dash;
 
 #[derive(Debug, clap::Args)]
 #[command(

@@ -6,15 +6,19 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use worldkiln::{Folder, Source};
+use super::paths::{inside, name_of, real_path};
+use super::walk::{Bounds, Met, walk};
+use crate::{Folder, Source};
 
 /// An open file that is read by range.
+#[derive(Debug)]
 pub struct DiskFile {
     file: File,
     size: u64,
 }
 
 impl DiskFile {
+    /// Opens it for reading.
     pub fn open(path: &Path) -> io::Result<Self> {
         let file = File::open(path)?;
         Ok(Self { size: file.metadata()?.len(), file })
@@ -45,6 +49,7 @@ impl Source for DiskFile {
 }
 
 /// A folder whose files are found in any letter case, by names that cannot lead out of it.
+#[derive(Debug)]
 pub struct DiskFolder {
     root: PathBuf,
     fence: Option<PathBuf>,
@@ -53,25 +58,29 @@ pub struct DiskFolder {
 }
 
 impl DiskFolder {
+    /// The folder at `root`. Nothing is read until a file is asked for.
     pub fn new(root: &Path) -> Self {
         Self { root: root.to_owned(), fence: None, listings: Mutex::default() }
     }
 
-    /// Also treats as absent whatever a link leads to outside `fence`, which must be a canonical path.
-    #[cfg(feature = "viewer")]
+    /// Also treats as absent whatever a link leads to outside `fence`.
+    #[must_use]
     pub fn fenced(self, fence: &Path) -> Self {
-        Self { fence: Some(fence.to_owned()), ..self }
+        Self { fence: Some(real_path(fence)), ..self }
     }
 
     /// The path of the regular file `name`.
     pub fn find(&self, name: &str) -> Option<PathBuf> {
         let mut path = self.root.clone();
         for part in name.split('/') {
-            let exact = super::inside(&path, part).ok()?;
+            let exact = inside(&path, part).ok()?;
             path = if exact.exists() { exact } else { self.in_any_case(&path, part)? };
         }
-        let within = |fence: &PathBuf| path.canonicalize().is_ok_and(|real| real.starts_with(fence));
-        (path.is_file() && self.fence.as_ref().is_none_or(within)).then_some(path)
+        (path.is_file() && self.is_within_fence(&path)).then_some(path)
+    }
+
+    fn is_within_fence(&self, path: &Path) -> bool {
+        self.fence.as_ref().is_none_or(|fence| real_path(path).starts_with(fence))
     }
 
     fn in_any_case(&self, folder: &Path, name: &str) -> Option<PathBuf> {
@@ -80,7 +89,7 @@ impl DiskFolder {
             let mut paths: Vec<_> =
                 fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
             paths.sort();
-            paths.into_iter().map(|path| (super::name_of(&path).to_lowercase(), path)).collect()
+            paths.into_iter().map(|path| (name_of(&path).to_lowercase(), path)).collect()
         });
         listing.get(&name.to_lowercase()).cloned()
     }
@@ -93,5 +102,27 @@ impl Folder for DiskFolder {
             Err(error) => Err(io::Error::new(error.kind(), format!("cannot open {name}: {error}"))),
         };
         self.find(name).map(open).transpose()
+    }
+
+    fn list(&self) -> io::Result<Vec<String>> {
+        let name = |path: &Path| {
+            let parts = path.strip_prefix(&self.root).ok()?.iter().map(|part| part.to_string_lossy());
+            Some(parts.collect::<Vec<_>>().join("/"))
+        };
+        let bounds = Bounds { fence: self.fence.clone(), ..Bounds::default() };
+        let names = walk(&self.root, usize::MAX, &bounds).into_iter().filter_map(|met| match met {
+            Met::File(path) => name(&path).map(Ok),
+            Met::Error(error) => Some(Err(io::Error::other(error))),
+            Met::Folder(_) | Met::PassedOver(_) => None,
+        });
+        names.collect()
+    }
+
+    fn parent(&self) -> Option<Arc<dyn Folder>> {
+        // The spelled path comes first, so that a linked `maps` folder still belongs to the mod that links it.
+        let absolute = std::path::absolute(&self.root).ok().filter(|path| path.file_name().is_some());
+        let parent = absolute.unwrap_or_else(|| real_path(&self.root)).parent()?.to_owned();
+        let folder = Self { fence: self.fence.clone(), ..Self::new(&parent) };
+        self.is_within_fence(&parent).then(|| Arc::new(folder) as Arc<dyn Folder>)
     }
 }
