@@ -6,79 +6,38 @@
 mod decode;
 #[cfg(target_arch = "x86_64")]
 mod lanes;
+mod model;
 mod range;
+mod stream;
 #[cfg(test)]
 mod tests;
 
 use std::io::Write;
 
+use fearless_simd::Level;
 use lzma_rust2::{LzmaOptions, LzmaWriter};
 
 pub(crate) use decode::decompress;
+pub(crate) use stream::{Job, LzmaError, Outcome, Properties};
 
 /// The dictionary size that [`compress`] works with.
 pub(crate) const DICTIONARY_SIZE: u32 = 1 << 16;
 
-/// How many bits of the previous byte (`lc`) and of the position (`lp`, `pb`) select probabilities.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Properties {
-    lc: u32,
-    lp: u32,
-    pb: u32,
+/// Decodes every job, and says how each ended. Several dozen at once go faster than one at a time.
+pub(crate) fn decompress_many(jobs: Vec<Job<'_>>) -> Vec<Outcome> {
+    decompress_with(Level::new(), jobs)
 }
 
-impl Properties {
-    /// What LZMA encoders use unless told otherwise.
-    pub(crate) const USUAL: Self = Self { lc: 3, lp: 0, pb: 2 };
-
-    pub(crate) fn from_byte(byte: u8) -> Option<Self> {
-        let byte = u32::from(byte);
-        (byte < 9 * 5 * 5).then_some(Self { lc: byte % 9, lp: byte / 9 % 5, pb: byte / 45 })
-    }
-
-    pub(crate) fn to_byte(self) -> u8 {
-        (self.pb * 45 + self.lp * 9 + self.lc) as u8
-    }
-
-    fn literal_contexts(self) -> usize {
-        1 << (self.lc + self.lp)
-    }
-}
-
-/// Why a stream did not fill its output.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum LzmaError {
-    Corrupt,
-    CutOff,
-}
-
-/// How a stream that filled its output ended.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct StreamEnd {
-    /// The stream's length in bytes.
-    pub(crate) consumed: usize,
-    /// Whether it ends as an encoder would end it. A damaged stream almost never does.
-    pub(crate) clean: bool,
-}
-
-pub(crate) type Outcome = Result<StreamEnd, LzmaError>;
-
-/// One stream for [`decompress_many`].
-pub(crate) struct Job<'a> {
-    pub(crate) properties: Properties,
-    pub(crate) input: &'a [u8],
-    pub(crate) output: &'a mut [u8],
-}
-
-/// Gives what [`decompress`] would for each job, in order, but sooner.
-pub(crate) fn decompress_many(jobs: Vec<Job>) -> Vec<Outcome> {
+#[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
+pub(super) fn decompress_with(level: Level, mut jobs: Vec<Job<'_>>) -> Vec<Outcome> {
     #[cfg(target_arch = "x86_64")]
-    if jobs.len() >= lanes::FEWEST_LANES && is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2") {
-        // SAFETY: the function is safe code compiled for the two features that were just detected.
-        #[allow(unsafe_code)]
-        return unsafe { lanes::decompress_side_by_side(jobs) };
+    lanes::decompress_side_by_side(level, &mut jobs);
+    for job in &mut jobs {
+        while let Some((properties, input, output)) = job.next_stream() {
+            job.record(decompress(properties, input, output));
+        }
     }
-    jobs.into_iter().map(|job| decompress(job.properties, job.input, job.output)).collect()
+    jobs.into_iter().map(|job| job.outcome).collect()
 }
 
 /// Appends `data` to `output` as one stream with no end marker.

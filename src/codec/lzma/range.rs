@@ -6,23 +6,22 @@
 
 use std::hint::select_unpredictable as select;
 
-use super::LzmaError;
+use super::stream::LzmaError;
 
 /// The chance that a bit is 0, in 2048ths.
 pub(super) type Probability = u16;
-pub(super) const EVEN_CHANCE: Probability = 1 << (PROBABILITY_BITS - 1);
-/// One tree for plain literals and two for literals that follow a match.
-pub(super) type LiteralTrees = [Probability; 0x300];
-pub(super) const FRESH_TREES: LiteralTrees = [EVEN_CHANCE; 0x300];
+/// A tree of up to three levels, with its root at index 1.
+pub(super) type Block = [Probability; 8];
+pub(super) const FRESH_BLOCK: Block = [1 << (PROBABILITY_BITS - 1); 8];
 
 pub(super) const PROBABILITY_BITS: u32 = 11;
-const ADAPT_SHIFT: u32 = 5;
+pub(super) const ADAPT_SHIFT: u32 = 5;
 pub(super) const REFILL_BELOW: u32 = 1 << 24;
 const PREAMBLE_LEN: usize = 5;
 
 /// Moves a probability towards the bit just seen.
 #[inline(always)]
-pub(super) fn adapt(probability: u32, zero: bool) -> u32 {
+fn adapt(probability: u32, zero: bool) -> u32 {
     // One formula for both directions: the bias turns the rounding of the shift around.
     const BIAS: u32 = (1 << PROBABILITY_BITS) - (1 << ADAPT_SHIFT) + 1;
     probability.wrapping_sub(select(zero, probability.wrapping_sub(BIAS), probability) >> ADAPT_SHIFT)
@@ -30,7 +29,7 @@ pub(super) fn adapt(probability: u32, zero: bool) -> u32 {
 
 #[derive(Clone, Copy)]
 pub(super) struct RangeDecoder<'a> {
-    input: &'a [u8],
+    pub(super) input: &'a [u8],
     pub(super) position: usize,
     pub(super) range: u32,
     pub(super) code: u32,
@@ -48,17 +47,6 @@ impl<'a> RangeDecoder<'a> {
     /// Reads past the end give zeros and are counted, so that the hot loop need not stop for them.
     pub(super) fn has_overrun(&self) -> bool {
         self.position > self.input.len()
-    }
-
-    /// The next eight bytes, the first one highest: more than a literal can use.
-    #[cfg(target_arch = "x86_64")]
-    #[inline(always)]
-    pub(super) fn upcoming(&self) -> u64 {
-        let rest = self.input.get(self.position..).unwrap_or_default();
-        u64::from_be_bytes(rest.first_chunk().copied().unwrap_or_else(|| {
-            std::hint::cold_path();
-            std::array::from_fn(|index| rest.get(index).copied().unwrap_or(0))
-        }))
     }
 
     /// Whether an encoder's final flush would leave the decoder in this state.
@@ -112,56 +100,43 @@ impl<'a> RangeDecoder<'a> {
         (zero, adapt(probability, zero) as Probability)
     }
 
-    /// Decodes log2(`N`) bits, the highest first, from a tree whose root is at index 1.
+    /// Decodes up to three bits, the highest first.
     #[inline(always)]
-    pub(super) fn tree<const N: usize>(&mut self, tree: &mut [Probability; N]) -> usize {
+    pub(super) fn block(&mut self, block: &mut Block, bits: usize) -> usize {
         let mut node = 1;
-        let mut probability = u32::from(tree[1]);
-        for _ in 0..N.ilog2() {
+        let mut probability = u32::from(block[1]);
+        for _ in 0..bits {
             // As one word, or the compiler would choose the address first and load afterwards.
-            let pair = tree.as_chunks::<2>().0[node % (N / 2)];
+            let pair = block.as_chunks::<2>().0[node % 4];
             let children = u32::from_le(zerocopy::transmute!(pair.map(u16::to_le)));
             let (zero, adapted) = self.zero_bit(probability);
-            tree[node % N] = adapted;
+            block[node % 8] = adapted;
             probability = select(zero, children & 0xFFFF, children >> 16);
             node = node * 2 + 1 - usize::from(zero);
             self.refill();
         }
-        node % N
+        node - (1 << bits)
     }
 
-    /// Decodes `bits` bits, the lowest first, from a tree whose root is at index 1.
+    /// Decodes `bits` bits, the highest first, from a heap of blocks.
     #[inline(always)]
-    pub(super) fn reverse_tree(&mut self, tree: &mut [Probability], bits: u32) -> u32 {
-        let (mut node, mut value) = (1, 0);
-        for place in 0..bits {
-            let (zero, adapted) = self.zero_bit(tree[node].into());
-            tree[node] = adapted;
-            node = node * 2 + 1 - usize::from(zero);
-            value |= u32::from(!zero) << place;
-            self.refill();
+    pub(super) fn tree(&mut self, blocks: &mut [Block], bits: usize) -> usize {
+        let (mut block, mut value) = (0, 0);
+        for done in (0..bits).step_by(3) {
+            let count = (bits - done).min(3);
+            let part = self.block(&mut blocks[block], count);
+            (block, value) = (8 * block + 1 + part, value << count | part);
         }
         value
     }
 
-    /// Decodes a literal whose bits are predicted by those of `predicted` until the first one differs.
+    /// Decodes a bit that the caller does not branch on.
     #[inline(always)]
-    pub(super) fn predicted_literal(&mut self, trees: &mut LiteralTrees, predicted: u8) -> u8 {
-        let mut predicted = usize::from(predicted) << 1;
-        // 0x100 while every bit has been as predicted, then 0.
-        let mut agreeing = 0x100;
-        let mut node = 1;
-        let mut index = agreeing + (predicted & agreeing) + node;
-        for _ in 0..8 {
-            let (zero, adapted) = self.zero_bit(trees[index].into());
-            trees[index] = adapted;
-            agreeing &= select(zero, !predicted, predicted);
-            node = node * 2 + 1 - usize::from(zero);
-            predicted <<= 1;
-            index = agreeing + (predicted & agreeing) + node;
-            self.refill();
-        }
-        node as u8
+    pub(super) fn bit(&mut self, probability: &mut Probability) -> usize {
+        let zero;
+        (zero, *probability) = self.zero_bit((*probability).into());
+        self.refill();
+        usize::from(!zero)
     }
 
     /// Decodes bits that are as likely 0 as 1.

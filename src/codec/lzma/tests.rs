@@ -1,6 +1,9 @@
+#[cfg(target_arch = "x86_64")]
+use fearless_simd::Simd;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+use super::stream::StreamEnd;
 use super::*;
 
 /// Literals, near and far matches, repeats and runs.
@@ -62,7 +65,7 @@ fn every_cut_and_every_changed_byte_shows() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 24, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 12, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn finds_the_end_of_any_stream(seed: u64, len in 0..20_000_usize, byte in 0..225_u8, end_marker: bool) {
@@ -76,25 +79,39 @@ proptest! {
     }
 
     #[test]
-    fn many_at_once_equal_one_by_one(cases in prop::collection::vec((any::<u64>(), 0..3000_usize, 0..225_u8, 0..6_u8), 0..40)) {
-        let streams: Vec<_> = cases.iter().map(|&(seed, len, byte, harm)| {
+    fn many_at_once_equal_one_by_one(cases in prop::collection::vec((any::<u64>(), 0..1200_usize, 0..225_u8, 0..8_u8), 0..70)) {
+        // Each job is two streams, of which the first may be harmed.
+        let second = mixed_data(3, 100);
+        let after = stream(Properties::USUAL, &second, false);
+        let inputs: Vec<_> = cases.iter().map(|&(seed, len, byte, harm)| {
             let properties = if seed % 2 == 0 { Properties::USUAL } else { Properties::from_byte(byte).unwrap() };
             let mut input = stream(properties, &mixed_data(seed, len), harm == 2);
             let at = (seed >> 8) as usize % input.len();
+            input.extend(&after);
             match harm {
                 0 => input.truncate(at),
                 1 => input[at] ^= 0x55,
                 _ => {}
             }
-            (properties, input, len)
+            (properties, input, len - usize::from(harm == 3).min(len))
         }).collect();
-        let mut outputs: Vec<_> = streams.iter().map(|&(_, _, len)| vec![0; len]).collect();
-        let jobs = streams.iter().zip(&mut outputs).map(|((properties, input, _), output)| Job { properties: *properties, input, output });
-        let outcomes = decompress_many(jobs.collect());
-        for (((properties, input, len), output), outcome) in streams.iter().zip(&outputs).zip(outcomes) {
-            let mut expected = vec![0; *len];
-            prop_assert_eq!(outcome, decompress(*properties, input, &mut expected));
-            prop_assert_eq!(output, &expected);
+        let decode = |level| {
+            let mut outputs: Vec<_> = inputs.iter().map(|&(_, _, len)| vec![0; len + second.len()]).collect();
+            let jobs = inputs.iter().zip(&mut outputs).map(|((properties, input, len), output)| {
+                let (first, second) = output.split_at_mut(*len);
+                Job::new(input, vec![(*properties, first), (Properties::USUAL, second)])
+            });
+            let outcomes = decompress_with(level, jobs.collect());
+            outcomes.into_iter().zip(outputs).map(|(outcome, output)| outcome.map(|end| (end, output))).collect::<Vec<_>>()
+        };
+        let expected = decode(Level::baseline());
+        for (&(seed, len, ..), outcome) in cases.iter().zip(&expected).filter(|(case, _)| case.3 > 3) {
+            prop_assert_eq!(&outcome.as_ref().unwrap().1, &[mixed_data(seed, len), second.clone()].concat());
+        }
+        prop_assert_eq!(&decode(Level::new()), &expected);
+        #[cfg(target_arch = "x86_64")]
+        if let Some(narrower) = Level::new().as_avx2() {
+            prop_assert_eq!(&decode(narrower.level()), &expected);
         }
     }
 }

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::diagnosis;
 use super::faults::{self, Fault, affecting, asset_list};
 use super::grid::LEVELS;
-use super::level::{BATCH, Level};
+use super::level::{BATCH, Level, Scratch};
 use super::set::{TextureSet, levels_in_words};
 use super::stored::TileFault;
 use super::table::{TileRow, TileTable};
@@ -136,16 +136,17 @@ fn unpack_level(level: Level<'_>, advance: &(dyn Fn(usize) + Sync)) -> Vec<Fault
     let mut rows: Vec<u32> = level.table.tiles().map(|(row, _)| row).collect();
     rows.sort_unstable_by_key(|&row| (level.table.get(row).map(|tile| tile.offset), row));
     // Bridging hands the batches out in file order, so a spinning disk reads straight through.
-    let faults = rows.chunks(BATCH).par_bridge().flat_map_iter(|rows| {
+    let faults = rows.chunks(BATCH).par_bridge().map_init(Scratch::default, |scratch, rows| {
         let tiles: Vec<TileRow> = rows.iter().filter_map(|&row| level.table.get(row)).collect();
-        let results = level.unpack_batch(&tiles);
+        let mut faults = Vec::new();
+        level.unpack_each(&tiles, scratch, |number, unpacked| {
+            let fault = unpacked.map_or_else(Some, |unpacked| (!unpacked.clean).then_some(TileFault::LooseEnd));
+            faults.extend(fault.map(|fault| (rows[number], fault)));
+        });
         advance(rows.len());
-        rows.iter().zip(results).filter_map(|(&row, result)| match result {
-            Ok(unpacked) => (!unpacked.clean).then_some((row, TileFault::LooseEnd)),
-            Err(fault) => Some((row, fault)),
-        })
+        faults
     });
-    let mut faults: Vec<Fault> = faults.collect();
+    let mut faults: Vec<Fault> = faults.flatten_iter().collect();
     faults.sort_unstable_by_key(|&(row, _)| row);
     faults
 }

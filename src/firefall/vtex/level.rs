@@ -2,12 +2,19 @@
 
 use rayon::prelude::*;
 
-use super::stored::{self, LONGEST_TILE, TileFault, Unpacked};
+use super::stored::{LONGEST_TILE, TileFault, Unpacked, Unpacker};
 use super::table::{TileRow, TileTable};
 use crate::Source;
 
-/// Tiles unpacked together: enough to keep the decoder's lanes busy, in under 5 MB.
-pub(super) const BATCH: usize = 64;
+/// Tiles unpacked together: enough to keep the decoder's lanes busy, in about 8 MB.
+pub(super) const BATCH: usize = 128;
+
+/// The memory that one thread uses for batch after batch.
+#[derive(Default)]
+pub(super) struct Scratch {
+    bytes: Vec<u8>,
+    unpacker: Unpacker,
+}
 
 #[derive(Clone, Copy)]
 pub(super) struct Level<'a> {
@@ -22,29 +29,37 @@ impl Level<'_> {
         tile.end() <= self.file.size()
     }
 
-    fn stored(&self, tile: TileRow) -> Result<Vec<u8>, TileFault> {
-        if !self.holds(tile) {
-            return Err(TileFault::OutsideFile);
-        }
-        let mut bytes = vec![0; LONGEST_TILE.min(tile.size as usize)];
-        self.file.read_at(tile.offset, &mut bytes).map_err(|error| TileFault::Unreadable(error.kind()))?;
-        Ok(bytes)
+    /// Reads, unpacks and verifies about a [`BATCH`] of tiles on this thread, and calls `visit` with each in order.
+    pub(super) fn unpack_each(
+        &self,
+        tiles: &[TileRow],
+        Scratch { bytes, unpacker }: &mut Scratch,
+        mut visit: impl FnMut(usize, Result<&Unpacked, TileFault>),
+    ) {
+        let length = |tile: &TileRow| LONGEST_TILE.min(tile.size as usize);
+        bytes.resize(tiles.iter().map(length).sum::<usize>().max(bytes.len()), 0);
+        let mut rest = &mut bytes[..];
+        let stored = tiles.iter().map(|tile| {
+            let stored = rest.split_off_mut(..length(tile)).filter(|_| self.holds(*tile));
+            let stored = stored.ok_or(TileFault::OutsideFile)?;
+            self.file.read_at(tile.offset, stored).map_err(|error| TileFault::Unreadable(error.kind()))?;
+            Ok(&*stored)
+        });
+        unpacker.unpack_each(&stored.collect::<Vec<_>>(), |number, unpacked| match unpacked {
+            Ok(unpacked) if unpacked.tile.crc() != tiles[number].crc => visit(number, Err(TileFault::Checksum)),
+            other => visit(number, other),
+        });
     }
 
-    /// Reads, unpacks and verifies about a [`BATCH`] of tiles on this thread.
-    pub(super) fn unpack_batch(&self, tiles: &[TileRow]) -> Vec<Result<Unpacked, TileFault>> {
-        let stored: Vec<_> = tiles.iter().map(|&tile| self.stored(tile)).collect();
-        let unpacked = stored::unpack_many(stored.iter().map(|bytes| bytes.as_deref().map_err(|&fault| fault)));
-        let verify = |(unpacked, row): (Result<Unpacked, _>, &TileRow)| match unpacked? {
-            unpacked if unpacked.tile.crc() == row.crc => Ok(unpacked),
-            _ => Err(TileFault::Checksum),
-        };
-        unpacked.into_iter().zip(tiles).map(verify).collect()
+    fn unpack_batch(&self, tiles: &[TileRow]) -> Vec<Result<Unpacked, TileFault>> {
+        let mut unpacked = Vec::new();
+        self.unpack_each(tiles, &mut Scratch::default(), |_, tile| unpacked.push(tile.cloned()));
+        unpacked
     }
 
-    /// Like [`Self::unpack_batch`], for any number of tiles, on all threads.
+    /// Unpacks and verifies any number of tiles, on all threads.
     pub(super) fn unpack_all(&self, tiles: &[TileRow]) -> Vec<Result<Unpacked, TileFault>> {
-        let even_share = tiles.len().div_ceil(tiles.len().div_ceil(BATCH).max(1)).max(1);
+        let even_share = tiles.len().div_ceil(tiles.len().div_ceil(BATCH / 2).max(1)).max(1);
         tiles.par_chunks(even_share).flat_map_iter(|batch| self.unpack_batch(batch)).collect()
     }
 

@@ -42,7 +42,7 @@ impl Window<'_> {
     ) -> Result<Gaps> {
         let inner = self.layout.inner_side();
         let [columns, rows] = self.texels.clone().map(|span| span.start / inner..span.end.div_ceil(inner));
-        let rows_a_band = (2 * BATCH / columns.len().max(1)).max(1);
+        let rows_a_band = (BATCH / columns.len().max(1)).max(1);
         let (table, side) = (self.level.table, self.level.table.side());
         let mut gaps = Gaps::default();
         for top in rows.clone().step_by(rows_a_band) {

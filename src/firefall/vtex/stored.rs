@@ -116,6 +116,7 @@ impl TileFault {
 }
 
 /// A tile, and how it was stored.
+#[derive(Clone)]
 pub(super) struct Unpacked {
     pub(super) tile: Tile,
     pub(super) mode: TileMode,
@@ -134,80 +135,70 @@ pub(super) fn read_header(stored: &[u8]) -> Result<TileMode, TileFault> {
     }
 }
 
-/// A tile part of the way through [`unpack_many`].
-struct Unpacking<'a> {
-    result: Unpacked,
-    /// One for each stream.
-    properties: Vec<Properties>,
-    rest: &'a [u8],
-}
-
-impl<'a> Unpacking<'a> {
-    fn start(stored: &'a [u8]) -> Result<Self, TileFault> {
-        let mode = read_header(stored)?;
-        let body = &stored[HEADER_LEN..];
-        let mut tile = Tile::blank();
-        let (properties, rest) = match mode {
-            TileMode::Plain => {
-                tile.0.copy_from_slice(body.get(..TILE_LEN).ok_or(TileFault::CutOff)?);
-                (&[][..], body)
-            }
-            TileMode::Lzma | TileMode::LzmaAlternate => (&stored[..1], body),
-            TileMode::Planes => body.split_at_checked(PLANE_STREAMS.len()).ok_or(TileFault::CutOff)?,
-        };
-        let properties = properties.iter().map(|&byte| Properties::from_byte(byte).ok_or(TileFault::Corrupt));
-        Ok(Self {
-            result: Unpacked { tile, mode, clean: true },
-            properties: properties.collect::<Result<_, _>>()?,
-            rest,
-        })
-    }
-
-    fn job(&mut self, stream: usize) -> Option<Job<'_>> {
-        let output = &mut self.result.tile.0[self.result.mode.streams().get(stream)?.clone()];
-        Some(Job { properties: self.properties[stream], input: self.rest, output })
-    }
-
-    fn finish(mut self) -> Unpacked {
-        if self.result.mode == TileMode::Planes {
-            self.result.tile.0 = join_planes(&self.result.tile.0);
+/// The mode of a stored tile, and the job of unpacking it into `output`.
+fn start<'a>(stored: &'a [u8], mut output: &'a mut [u8]) -> Result<(TileMode, Job<'a>), TileFault> {
+    let mode = read_header(stored)?;
+    let body = &stored[HEADER_LEN..];
+    let (properties, input) = match mode {
+        TileMode::Plain => {
+            output.copy_from_slice(body.get(..TILE_LEN).ok_or(TileFault::CutOff)?);
+            (&[][..], &[][..])
         }
-        self.result
-    }
+        TileMode::Lzma | TileMode::LzmaAlternate => (&stored[..1], body),
+        TileMode::Planes => body.split_at_checked(PLANE_STREAMS.len()).ok_or(TileFault::CutOff)?,
+    };
+    let streams = properties.iter().zip(mode.streams()).map(|(&byte, part)| {
+        Properties::from_byte(byte).zip(output.split_off_mut(..part.len())).ok_or(TileFault::Corrupt)
+    });
+    Ok((mode, Job::new(input, streams.collect::<Result<_, _>>()?)))
 }
 
-/// Unpacks tiles, in order. A few dozen at once go faster than one at a time.
-pub(super) fn unpack_many<'a>(
-    stored: impl IntoIterator<Item = Result<&'a [u8], TileFault>>,
-) -> Vec<Result<Unpacked, TileFault>> {
-    let mut tiles: Vec<_> = stored.into_iter().map(|stored| stored.and_then(Unpacking::start)).collect();
-    // A stream starts where the one before it ended, so each round takes one stream of every tile.
-    for stream in 0..PLANE_STREAMS.len() {
-        let jobs =
-            tiles.iter_mut().enumerate().filter_map(|(owner, tile)| Some((owner, tile.as_mut().ok()?.job(stream)?)));
-        let mut jobs: Vec<_> = jobs.collect();
-        // Long jobs first, so that few are left running alone at the end.
-        jobs.sort_by_key(|(_, job)| std::cmp::Reverse((job.output.len(), job.input.len())));
-        let (owners, jobs): (Vec<_>, Vec<_>) = jobs.into_iter().unzip();
-        for (owner, outcome) in owners.into_iter().zip(lzma::decompress_many(jobs)) {
-            match (&mut tiles[owner], outcome) {
-                (Ok(tile), Ok(end)) => {
-                    tile.rest = &tile.rest[end.consumed..];
-                    tile.result.clean &= end.clean;
+/// Unpacks batches of tiles. It keeps its memory, since fresh pages cost a tenth as much as the decoding.
+#[derive(Default)]
+pub(super) struct Unpacker {
+    streams: Vec<[u8; TILE_LEN]>,
+}
+
+impl Unpacker {
+    /// Calls `visit` with the number and the outcome of each tile, in order. Many at once go faster than one at a time.
+    pub(super) fn unpack_each(
+        &mut self,
+        stored: &[Result<&[u8], TileFault>],
+        mut visit: impl FnMut(usize, Result<&Unpacked, TileFault>),
+    ) {
+        if self.streams.len() < stored.len() {
+            self.streams.resize(stored.len(), [0; TILE_LEN]);
+        }
+        let mut jobs = Vec::new();
+        let started = stored.iter().zip(&mut self.streams).map(|(&stored, output)| {
+            let (mode, job) = start(stored?, output)?;
+            jobs.push(job);
+            Ok((mode, jobs.len() - 1))
+        });
+        let started: Vec<Result<_, TileFault>> = started.collect();
+        let outcomes = lzma::decompress_many(jobs);
+        let mut unpacked = Unpacked { tile: Tile::blank(), mode: TileMode::Plain, clean: true };
+        for (number, (started, streams)) in started.into_iter().zip(&self.streams).enumerate() {
+            let finished = started.and_then(|(mode, job)| {
+                (unpacked.mode, unpacked.clean) = (mode, outcomes[job]?.clean);
+                match mode {
+                    TileMode::Planes => join_planes(streams, &mut unpacked.tile.0),
+                    _ => unpacked.tile.0.copy_from_slice(streams),
                 }
-                (tile, Err(error)) => *tile = Err(error.into()),
-                (Err(_), Ok(_)) => {}
-            }
+                Ok(())
+            });
+            visit(number, finished.map(|()| &unpacked));
         }
     }
-    tiles.into_iter().map(|tile| tile.map(Unpacking::finish)).collect()
 }
 
 pub(super) fn unpack(stored: &[u8]) -> Result<Unpacked, TileFault> {
-    unpack_many([Ok(stored)]).remove(0)
+    let mut result = Err(TileFault::CutOff);
+    Unpacker::default().unpack_each(&[Ok(stored)], |_, unpacked| result = unpacked.cloned());
+    result
 }
 
-fn join_planes(mut planes: &[u8]) -> Vec<u8> {
+fn join_planes(mut planes: &[u8], blocks: &mut [u8]) {
     /// The constant length turns each copy into a move or two.
     fn scatter<const FIELD: usize>(planes: &mut &[u8], blocks: &mut [u8]) {
         let (plane, rest) = planes.split_at(PLANES[FIELD].len() * BLOCKS);
@@ -216,11 +207,9 @@ fn join_planes(mut planes: &[u8]) -> Vec<u8> {
         }
         *planes = rest;
     }
-    let mut blocks = vec![0; TILE_LEN];
     for scatter in [scatter::<0>, scatter::<1>, scatter::<2>, scatter::<3>] {
-        scatter(&mut planes, &mut blocks);
+        scatter(&mut planes, blocks);
     }
-    blocks
 }
 
 fn split_planes(blocks: &[u8]) -> Vec<u8> {
