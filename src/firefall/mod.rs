@@ -2,6 +2,7 @@
 
 mod asset;
 pub mod minimap;
+mod normals;
 pub mod vtex;
 
 pub use asset::{AssetId, read_assets, read_hashes};

@@ -71,6 +71,7 @@ fn check_payload(tile: &WorldMap, told: &TextureOverride) -> Vec<Finding> {
             _ => {}
         }
     }
+    findings.extend(payload.roads().err().map(|error| Finding::note("unreadable-roads", error.message())));
     let shell = &tile.shell;
     findings.extend(unknown_layers(shell.layers_before.iter().map(|layer| layer.id).collect()));
     let extras = [&shell.header_extra[..], &shell.packed_extra, &shell.trailing, payload.stream_extra, payload.extra()];
@@ -175,6 +176,7 @@ impl Zone<'_> {
             findings.push(Finding::note("offset-reading", format!("in this file, {words}")).with("offsets", name));
         }
         findings.extend(unknown_layers(unknown));
+        findings.extend(self.caveats());
         let (unclaimed, overlapping) = self.leftovers();
         let overlap = || Finding::error("overlapping-tiles", "its bytes overlap those of another embedded tile");
         findings.extend(overlapping.into_iter().map(|tile| about_tile(&tile.name, overlap())));

@@ -2,13 +2,13 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::axes;
 use super::check::unreadable_texture;
+use super::mosaic::{GameArea, Mosaic, Placement};
 use super::quadtree::Cell;
-use super::stitch::{Mosaic, Placement, reading_note};
 use super::summary::tally;
-use super::texture::turn_over;
 use super::{Options, WorldDir, WorldMap, Zone};
-use crate::picture::{Align, Colour, LEGEND_ROW, Picture, Rect, Style, text_width};
+use crate::picture::{Align, Colour, Image, LEGEND_ROW, Picture, Rect, Style, text_width};
 use crate::report::{count, list};
 use crate::{Context, Finding, Result};
 
@@ -23,20 +23,56 @@ const MOST_NAMED: usize = 24;
 const MISSING: Colour = Colour::hex(0xCC3311);
 
 /// A picture with room for `size` pixels of content, and where that content's top left is.
-fn sheet(size: [u32; 2], heading: [&str; 2], legend: &[(Colour, String)], bare: bool) -> (Picture, [f32; 2]) {
+fn sheet(
+    size: [u32; 2],
+    heading: [&str; 2],
+    legend: &[(Colour, String)],
+    axes: Option<&GameArea>,
+    bare: bool,
+) -> (Picture, [f32; 2]) {
     if bare {
         return (Picture::new(size[0], size[1], Colour::PAPER), [0.0; 2]);
     }
-    let legend_left = size[0] as f32 + 2.0 * MARGIN;
+    let [left, below] = axes.map_or([0.0; 2], |_| axes::ROOM);
+    let legend_left = left + size[0] as f32 + 2.0 * MARGIN;
     let words = text_width(heading[0], 20.0).max(text_width(heading[1], CAPTION)).min(1400.0) + 2.0 * MARGIN;
     let width = words.max(legend_left + if legend.is_empty() { 0.0 } else { LEGEND_WIDTH });
-    let height = TOP + (size[1] as f32).max(legend.len() as f32 * LEGEND_ROW) + MARGIN;
+    let height = TOP + (size[1] as f32 + below).max(legend.len() as f32 * LEGEND_ROW) + MARGIN;
     let mut picture = Picture::new(width as u32, height as u32, Colour::PAPER);
     picture.heading(MARGIN, heading[0], heading[1]);
     for (row, (colour, label)) in legend.iter().enumerate() {
         picture.legend_row([legend_left, TOP + row as f32 * LEGEND_ROW], *colour, label);
     }
-    (picture, [MARGIN, TOP])
+    let corner = [MARGIN + left, TOP];
+    axes.into_iter().for_each(|area| axes::draw(&mut picture, area, corner));
+    (picture, corner)
+}
+
+/// The axes of a picture that is all one place. Between several parts there is no room for them.
+fn axes_of(mosaic: &Mosaic) -> Option<&GameArea> {
+    mosaic.game_areas.first().filter(|_| mosaic.parts.len() == 1)
+}
+
+/// The textures and, if they are wanted, the roads, under a heading unless the picture is bare.
+fn map_sheet(
+    image: Image,
+    mosaic: &Mosaic,
+    heading: [&str; 2],
+    legend: &[(Colour, String)],
+    options: &Options,
+) -> (Picture, [f32; 2]) {
+    let (mut picture, [left, top]) = if options.bare {
+        (Picture::from(image), [0.0; 2])
+    } else {
+        let (mut picture, [x, y]) = sheet([mosaic.width, mosaic.height], heading, legend, axes_of(mosaic), false);
+        picture.image(Rect::new(x, y, mosaic.width as f32, mosaic.height as f32), image);
+        (picture, [x, y])
+    };
+    if options.draws_roads() && !mosaic.roads.is_empty() {
+        let polygons = mosaic.roads.iter().map(|polygon| polygon.iter().map(|[x, y]| [left + x, top + y]).collect());
+        picture.paths(polygons.collect(), Style::fill(Colour::WHITE));
+    }
+    (picture, [left, top])
 }
 
 fn zoom_colour(zoom: u32) -> Colour {
@@ -47,8 +83,9 @@ fn title(context: &Context<'_>, kind: &str) -> String {
     if context.name.is_empty() { format!("Mini-map {kind}") } else { context.name.to_owned() }
 }
 
-fn y_direction(options: &Options) -> &'static str {
-    if options.flip_y { "y points up" } else { "y points down" }
+fn orientation(options: &Options, axes: Option<&GameArea>) -> String {
+    let direction = if options.y_down { "mirrored, so that south is up" } else { "north is up" };
+    format!("{direction}{}", axes.map_or("", |_| "; the axes are the game's x and y"))
 }
 
 fn rect_of(placement: &Placement, [left, top]: [f32; 2]) -> Rect {
@@ -60,20 +97,21 @@ impl WorldDir {
     pub fn render(&self, context: &Context<'_>, options: &Options) -> Result<Picture> {
         let zone = self.zone(context)?;
         let mut mosaic = zone.stitch(options)?;
-        let size = [mosaic.width, mosaic.height];
         let mut picture = match mosaic.image.take() {
-            Some(image) if options.bare => Picture::from(image),
             Some(image) => {
                 let zooms = list(tally(mosaic.parts.iter().map(|part| part.zoom)).keys(), 6);
-                let subtitle = format!("The {} texture at zoom {zooms}; {}", options.layer, y_direction(options));
+                let subtitle =
+                    format!("The {} texture at zoom {zooms}; {}", options.layer, orientation(options, axes_of(&mosaic)));
                 let is_gap =
                     |tile: &Placement| !tile.readable && zone.tiles[tile.tile].zoom == mosaic.parts[tile.part].zoom;
                 let legend =
                     mosaic.placements.iter().any(is_gap).then(|| (MISSING, "missing or unreadable tile".to_owned()));
-                let (mut picture, corner) = sheet(size, [&title(context, "zone"), &subtitle], legend.as_slice(), false);
-                picture.image(Rect::new(corner[0], corner[1], size[0] as f32, size[1] as f32), image);
-                zone.draw_grid(&mut picture, &mosaic, corner);
-                label_parts(&mut picture, &mosaic, corner);
+                let heading = [&title(context, "zone")[..], &subtitle];
+                let (mut picture, corner) = map_sheet(image, &mosaic, heading, legend.as_slice(), options);
+                if !options.bare {
+                    zone.draw_grid(&mut picture, &mosaic, corner, options);
+                    label_parts(&mut picture, &mosaic, corner);
+                }
                 picture
             }
             None => zone.draw_outlines(&mosaic, options),
@@ -85,8 +123,11 @@ impl WorldDir {
 
 fn label_parts(picture: &mut Picture, mosaic: &Mosaic, [left, top]: [f32; 2]) {
     for part in &mosaic.parts {
-        let label = format!("face {}", part.face);
-        if text_width(&label, CAPTION) <= part.size()[0] as f32 {
+        let face = format!("face {}", part.face);
+        let area = mosaic.game_areas.iter().find(|area| [area.x, area.y].map(u64::from) == part.corner);
+        let placed = area.map(|area| format!("{face}; {}", axes::extent(area)));
+        let fits = |label: &String| text_width(label, CAPTION) <= part.size()[0] as f32;
+        if let Some(label) = placed.into_iter().chain([face]).find(fits) {
             let at = [left + part.corner[0] as f32, top + part.corner[1] as f32 - 11.0];
             picture.text(at, CAPTION, Align::Left, Colour::INK, &label);
         }
@@ -95,7 +136,7 @@ fn label_parts(picture: &mut Picture, mosaic: &Mosaic, [left, top]: [f32; 2]) {
 
 impl Zone<'_> {
     /// The edges and the positions of the stitched zoom's tiles.
-    fn draw_grid(&self, picture: &mut Picture, mosaic: &Mosaic, corner: [f32; 2]) {
+    fn draw_grid(&self, picture: &mut Picture, mosaic: &Mosaic, corner: [f32; 2], options: &Options) {
         for placement in &mosaic.placements {
             let (tile, rect) = (&self.tiles[placement.tile], rect_of(placement, corner));
             let Some(cell) = tile.cell().filter(|cell| cell.zoom == mosaic.parts[placement.part].zoom) else {
@@ -103,12 +144,12 @@ impl Zone<'_> {
             };
             if !placement.readable {
                 picture.rect(rect.inset(1.0), Style::stroke(MISSING, 2.0));
-            } else if rect.width >= 16.0 {
+            } else if rect.width >= 16.0 && !options.hide_outlines {
                 picture.rect(rect.inset(0.5), Style::stroke(Colour::WHITE.with_alpha(48), 1.0));
             }
             let label = format!("{}, {}", cell.x, cell.y);
             let plate = Rect::new(rect.x + 3.0, rect.y + 3.0, text_width(&label, LABEL).ceil() + 8.0, 16.0);
-            if plate.width + 6.0 <= rect.width {
+            if plate.width + 6.0 <= rect.width && !options.hide_names {
                 picture.rect(plate, Style::fill(Colour::INK.with_alpha(150)));
                 picture.text(plate.centre(), LABEL, Align::Centre, Colour::WHITE, &label);
             }
@@ -127,9 +168,9 @@ impl Zone<'_> {
 
     fn draw_outlines(&self, mosaic: &Mosaic, options: &Options) -> Picture {
         let reason = mosaic.notes.first().map_or("", |note| &note.message);
-        let subtitle = format!("{}; {}", reason.replacen("only", "Only", 1), y_direction(options));
+        let subtitle = format!("{}; {}", reason.replacen("only", "Only", 1), orientation(options, axes_of(mosaic)));
         let heading = [&title(&self.context, "zone")[..], &subtitle];
-        let (mut picture, corner) = sheet([mosaic.width, mosaic.height], heading, &self.outline_legend(), options.bare);
+        let (mut picture, corner) = sheet([mosaic.width, mosaic.height], heading, &self.outline_legend(), axes_of(mosaic), options.bare);
         let tiles = mosaic.placements.iter().map(|placement| (&self.tiles[placement.tile], rect_of(placement, corner)));
         let tiles: Vec<_> = tiles.filter_map(|(tile, rect)| Some((tile.face, tile.cell()?, rect))).collect();
         let taken: HashSet<(u32, Cell)> = tiles
@@ -153,7 +194,7 @@ impl Zone<'_> {
             if quarters.iter().all(is_free) {
                 label_outline(&mut picture, rect, cell);
             } else if let Some([x, y]) = quarters.into_iter().find(is_free) {
-                let (half, y) = (rect.width / 2.0, if options.flip_y { 1 - y } else { y });
+                let (half, y) = (rect.width / 2.0, if options.y_down { y } else { 1 - y });
                 label_outline(
                     &mut picture,
                     Rect::new(rect.x + x as f32 * half, rect.y + y as f32 * half, half, half),
@@ -192,12 +233,13 @@ impl WorldMap {
     pub fn render(&self, context: &Context<'_>, options: &Options) -> Result<Picture> {
         const OUTLINE_SIDE: u32 = 256;
         let (title, cell) = (title(context, "tile"), self.shell.frame.cell());
-        let (mut image, reading) = match self.payload()?.texture(options.layer, &options.texture) {
-            Ok(texture) => texture,
+        self.payload()?;
+        let mut mosaic = match self.stitch(context, options) {
+            Ok(mosaic) => mosaic,
             Err(error) => {
                 let message = format!("only the outline is drawn: {}", error.message());
                 let (mut picture, [x, y]) =
-                    sheet([OUTLINE_SIDE; 2], [&title, &message.replacen("only", "Only", 1)], &[], options.bare);
+                    sheet([OUTLINE_SIDE; 2], [&title, &message.replacen("only", "Only", 1)], &[], None, options.bare);
                 let rect = Rect::new(x, y, OUTLINE_SIDE as f32, OUTLINE_SIDE as f32);
                 picture.rect(rect.inset(1.0), Style::stroke(Colour::INK, 2.0));
                 cell.into_iter().for_each(|cell| label_outline(&mut picture, rect, cell));
@@ -205,20 +247,11 @@ impl WorldMap {
                 return Ok(picture);
             }
         };
-        if options.flip_y {
-            turn_over(&mut image);
-        }
-        let mut picture = if options.bare {
-            Picture::from(image)
-        } else {
-            let place =
-                cell.map_or(String::new(), |cell| format!(" of tile {}, {} at zoom {}", cell.x, cell.y, cell.zoom));
-            let subtitle = format!("The {} texture{place}; {}", options.layer, y_direction(options));
-            let (mut picture, [x, y]) = sheet(reading.size, [&title, &subtitle], &[], false);
-            picture.image(Rect::new(x, y, image.width() as f32, image.height() as f32), image);
-            picture
-        };
-        picture.note(reading_note(options, &reading.to_string(), 1));
+        let place = cell.map_or(String::new(), |cell| format!(" of tile {}, {} at zoom {}", cell.x, cell.y, cell.zoom));
+        let subtitle = format!("The {} texture{place}; {}", options.layer, orientation(options, None));
+        let image = mosaic.image.take().expect("a lone tile without a texture is an error");
+        let (mut picture, _) = map_sheet(image, &mosaic, [&title, &subtitle], &[], options);
+        mosaic.notes.into_iter().for_each(|note| picture.note(note));
         Ok(picture)
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::check::{about_tile, recoded, unreadable_texture};
+use super::network::roads_left_out;
 use super::quadtree;
 use super::{Layer, Options, WorldMap, Zone};
 use crate::{ErrorKind, Finding, Format, Result};
@@ -18,7 +19,8 @@ pub struct Extracted {
 }
 
 impl WorldMap {
-    /// Each layer as `FOLDER/layer-ID.bin`, and the textures as `FOLDER/diffuse.png` and `FOLDER/normal.png`.
+    /// Each layer as `FOLDER/layer-ID.bin`, the textures as `FOLDER/diffuse.png` and `FOLDER/normal.png`, and the roads
+    /// as `FOLDER/roads.obj`. The pictures are opaque, with normals decoded and rows in their stored order.
     pub fn extract(&self, folder: &str, options: &Options) -> Result<Extracted> {
         let payload = self.payload()?;
         let mut extracted = Extracted::default();
@@ -31,7 +33,7 @@ impl WorldMap {
             extracted.files.push((name, data.to_vec()));
         }
         for layer in Layer::ALL {
-            match payload.texture(layer, &options.texture) {
+            match payload.picture(layer, &options.texture, options.texture.flip) {
                 Ok((image, reading)) => {
                     extracted.files.push((format!("{folder}/{layer}.png"), image.to_png()?));
                     let note = Finding::note("texture-reading", format!("read {layer} textures as {reading}"));
@@ -40,6 +42,11 @@ impl WorldMap {
                 Err(error) if error.kind() == ErrorKind::Refused => {}
                 Err(error) => extracted.findings.push(about_tile(folder, unreadable_texture(&error))),
             }
+        }
+        match payload.roads() {
+            Ok(Some(roads)) => extracted.files.push((format!("{folder}/roads.obj"), roads.to_obj().into_bytes())),
+            Ok(None) => {}
+            Err(error) => extracted.findings.push(roads_left_out(folder, &error)),
         }
         Ok(extracted)
     }

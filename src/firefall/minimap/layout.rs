@@ -27,6 +27,10 @@ impl Part {
         self.area.span(self.zoom).map(|cells| ((cells as f64 * self.scale).ceil() as u64).max(1))
     }
 
+    pub(super) fn metres_a_pixel(&self) -> f64 {
+        f64::from(Cell { zoom: self.zoom, x: 0, y: 0 }.side()) / self.scale
+    }
+
     /// The start and the end of a cell along an axis of the picture. They may lie outside the part.
     pub(super) fn edges(&self, cell: Cell, axis: usize) -> [i64; 2] {
         let (area, unit) = (cell.area(), self.scale / f64::from(1u32 << (FINEST_ZOOM - self.zoom)));

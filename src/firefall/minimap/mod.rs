@@ -16,6 +16,7 @@
 //! # Ok::<(), worldkiln::Error>(())
 //! ```
 
+mod axes;
 mod build;
 mod check;
 mod diff;
@@ -27,7 +28,11 @@ mod format;
 mod layers;
 mod layout;
 mod limits;
+mod lone;
+mod mosaic;
+mod network;
 mod quadtree;
+mod roads;
 mod sample;
 mod seams;
 mod stitch;
@@ -35,13 +40,15 @@ mod summary;
 mod texture;
 mod tile;
 mod zone;
+pub(super) mod zone_file;
 
 pub use build::Builder;
 pub use directory::WorldDir;
 pub use extract::Extracted;
+pub use mosaic::{GameArea, Mosaic, Placement};
+pub use roads::{RoadOrigin, Roads};
 pub use sample::sample;
-pub use stitch::{Mosaic, Placement};
-pub use texture::{Layer, PixelFormat, TextureOverride};
+pub use texture::{FirstRow, Layer, PixelFormat, TextureOverride};
 pub use tile::WorldMap;
 pub use zone::{Location, TILE_FOLDER, Tile, Zone};
 
@@ -57,11 +64,25 @@ pub struct Options {
     pub zoom: Option<u32>,
     /// The texture to draw.
     pub layer: Layer,
-    /// Mirror the picture, so that y points up.
+    /// Let y point up. It does so anyway, unless `y_down` is set.
     pub flip_y: bool,
+    /// Mirror the picture, so that y points down and south is at the top.
+    pub y_down: bool,
+    /// Whether to draw roads. By default they are drawn over the diffuse texture, unless the picture is bare.
+    pub roads: Option<bool>,
+    /// Do not draw the edges of the tiles.
+    pub hide_outlines: bool,
+    /// Do not label the tiles.
+    pub hide_names: bool,
     /// The most pixels in a stitched picture, if fewer than the limit of 8,192 x 8,192. A larger one is scaled down.
     pub most_pixels: Option<u64>,
     /// What to assume about the textures instead of recognising it.
     pub texture: TextureOverride,
     checked: check::Memory,
+}
+
+impl Options {
+    fn draws_roads(&self) -> bool {
+        self.roads.unwrap_or(!self.bare && self.layer == Layer::Diffuse)
+    }
 }

@@ -4,6 +4,8 @@
 pub(super) const FINEST_ZOOM: u32 = 16;
 /// At this zoom a tile is one terrain chunk.
 const CHUNK_ZOOM: u32 = 11;
+/// In metres.
+pub(super) const CHUNK_SIDE: f64 = 512.0;
 pub(super) const FACES: u32 = 6;
 
 /// The fields that a tile and its entry both have.
@@ -66,6 +68,11 @@ impl Cell {
         (1u32 << (20 - self.zoom)) as f32
     }
 
+    /// In metres from the face's corner.
+    pub(super) fn centre(self) -> [f64; 2] {
+        [self.x, self.y].map(|at| (f64::from(at) + 0.5) * f64::from(self.side()))
+    }
+
     /// The cell of a coarser `zoom` that holds this one.
     pub(super) fn ancestor(self, zoom: u32) -> Self {
         Self { zoom, x: self.x >> (self.zoom - zoom), y: self.y >> (self.zoom - zoom) }
@@ -99,6 +106,11 @@ impl Area {
             start: [0, 1].map(|axis| a.start[axis].min(b.start[axis])),
             end: [0, 1].map(|axis| a.end[axis].max(b.end[axis])),
         })
+    }
+
+    /// The south-west corner, in metres from the face's.
+    pub(super) fn corner(self) -> [f64; 2] {
+        self.start.map(|at| f64::from(at) * CHUNK_SIDE / f64::from(1 << (FINEST_ZOOM - CHUNK_ZOOM)))
     }
 
     pub(super) fn meets(self, other: Self) -> bool {

@@ -2,9 +2,10 @@
 
 use rayon::prelude::*;
 
-use super::quadtree::{self, Cell, Frame};
+use super::quadtree::{self, CHUNK_SIDE, Cell, Frame};
+use super::roads::ROAD_LAYER;
 use super::tile::Shell;
-use super::{Builder, Layer, TILE_FOLDER, WorldMap, layers};
+use super::{Builder, Layer, TILE_FOLDER, WorldMap, layers, zone_file};
 use crate::Result;
 use crate::codec::blocks::BlockFormat;
 use crate::picture::Colour;
@@ -12,7 +13,7 @@ use crate::picture::Colour;
 const FACE: u32 = 2;
 const SIDE: u32 = 128;
 const ZOOM: u32 = 11;
-/// The first of the zone's tiles at [`ZOOM`], and how many there are across and down.
+/// The first of the zone's tiles at [`ZOOM`], and how many there are east and north.
 const CORNER: [u32; 2] = [1200, 640];
 const SPAN: [u32; 2] = [6, 4];
 /// The colour of the ground at each height.
@@ -27,7 +28,7 @@ const GROUND: [(f32, u32); 8] = [
     (0.68, 0xF4F1EA),
 ];
 
-/// A small zone as relative names and bytes: its directory, then its tiles of three zooms.
+/// A small zone as relative names and bytes: its directory, its tiles of three zooms, and its `.zone`.
 pub fn sample() -> Result<Vec<(String, Vec<u8>)>> {
     let finest =
         (0..SPAN[0] * SPAN[1]).map(|at| Cell { zoom: ZOOM, x: CORNER[0] + at % SPAN[0], y: CORNER[1] + at / SPAN[0] });
@@ -42,7 +43,49 @@ pub fn sample() -> Result<Vec<(String, Vec<u8>)>> {
         builder.add(&name, tile, None)?;
     }
     files.insert(0, ("100.worldDir".to_owned(), builder.finish(false)?.0.to_bytes()?));
+    files.push(("100.zone".to_owned(), zone_file()));
     Ok(files)
+}
+
+/// A `.zone` that holds only the range of chunks.
+fn zone_file() -> Vec<u8> {
+    let mut body = Vec::new();
+    layers::write_words(&mut body, [FACE, CORNER[0], CORNER[0] + SPAN[0] - 1, CORNER[1], CORNER[1] + SPAN[1] - 1]);
+    for id in [zone_file::CHUNK_RANGE, zone_file::CHUNK_LIST, zone_file::ROOT] {
+        let mut layer = zone_file::MARKER.to_vec();
+        layers::write(&mut layer, id, &body);
+        body = layer;
+    }
+    let mut bytes = zone_file::MAGIC.to_vec();
+    layers::write_words(&mut bytes, [8, 0, 0]);
+    layers::RawString::new("Island").write(&mut bytes);
+    [bytes, body].concat()
+}
+
+/// The pieces of a ring road that start in `cell`, as a tile's layer.
+fn roads(cell: Cell) -> Option<Vec<u8>> {
+    const PIECES: u32 = 96;
+    const HALF_WIDTH: f32 = 7.5;
+    let chunk = CHUNK_SIDE as f32;
+    let centre = [0, 1].map(|axis| cell.centre()[axis] as f32 - CORNER[axis] as f32 * chunk);
+    let edge = |piece: u32, side: f32| {
+        let angle = piece as f32 / PIECES as f32 * std::f32::consts::TAU;
+        let radius = 0.46 + 0.05 * (3.0 * angle).sin();
+        let [x, y] = [(0, angle.cos()), (1, angle.sin())]
+            .map(|(axis, along)| SPAN[axis] as f32 * chunk / 2.0 * (1.0 + radius * along) + side * along);
+        // Whole decimetres, so that the bytes do not depend on the system's sine.
+        [x - centre[0], y - centre[1], 200.0 * height(x / chunk, y / chunk)].map(|metres| (metres * 10.0).round() / 10.0)
+    };
+    let starts_here = |&piece: &u32| edge(piece, 0.0)[..2].iter().all(|at| (at / cell.side() + 0.5).floor() == 0.0);
+    let pieces: Vec<u32> = (0..PIECES).filter(starts_here).collect();
+    let corners = |&piece: &u32| [piece, piece + 1].map(|at| [edge(at, -HALF_WIDTH), edge(at, HALF_WIDTH)]);
+    let (mut body, number) = (Vec::new(), pieces.len() as u32);
+    layers::write_words(&mut body, [4 * number]);
+    layers::write_words(&mut body, pieces.iter().flat_map(corners).flatten().flatten().map(f32::to_bits));
+    body.extend([0, 255].repeat(2 * pieces.len()));
+    layers::write_words(&mut body, [6 * number]);
+    body.extend((0..number as u16).flat_map(|piece| [0, 1, 2, 2, 1, 3].map(|at| 4 * piece + at)).flat_map(u16::to_le_bytes));
+    (number > 0).then_some(body)
 }
 
 fn tile(cell: Cell) -> Result<WorldMap> {
@@ -51,6 +94,7 @@ fn tile(cell: Cell) -> Result<WorldMap> {
         let blocks = BlockFormat::Bc3.encode(&pixels, SIDE as usize, SIDE as usize);
         layers::write(&mut payload, layer.id(), &[&(blocks.len() as u32).to_le_bytes(), &blocks[..]].concat());
     }
+    roads(cell).into_iter().for_each(|body| layers::write(&mut payload, ROAD_LAYER, &body));
     let half = cell.side() / 2.0;
     let frame = Frame {
         entry_id: cell.entry_id(),
@@ -72,12 +116,13 @@ fn textures(cell: Cell) -> [Vec<u8>; 2] {
         (0..stride * stride).map(|at| height(along(cell.x, 0, at % stride), along(cell.y, 1, at / stride))).collect();
     let [mut diffuse, mut normal] = [Vec::new(), Vec::new()];
     for at in (0..SIDE * SIDE).map(|pixel| (pixel / SIDE * stride + pixel % SIDE) as usize) {
-        let [east, south] =
+        let [east, north] =
             [1, stride as usize].map(|next| (heights[at + next].max(0.0) - heights[at].max(0.0)) / step * 0.4);
-        let light = ((east + south) * 0.55).clamp(-0.6, 0.4);
+        let light = ((east - north) * 0.55).clamp(-0.6, 0.4);
         diffuse.extend(ground(heights[at]).mix(if light > 0.0 { Colour::WHITE } else { Colour::INK }, light.abs()).0);
-        let length = (east * east + south * south + 1.0).sqrt();
-        normal.extend([-east, -south, 1.0].map(|part| (127.5 + 127.5 * part / length) as u8).into_iter().chain([255]));
+        let length = (east * east + north * north + 1.0).sqrt();
+        let [x, y] = [-east, -north].map(|part| (128.0 + 127.5 * part / length) as u8);
+        normal.extend([0, y, 0, x]);
     }
     [diffuse, normal]
 }

@@ -1,65 +1,151 @@
-//! Whether a texture's rows run the way that y does, judged by how neighbouring tiles join.
+//! Whether a texture's first row is its south or its north edge, judged by how tiles join.
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 
 use super::quadtree::Cell;
-use super::{Options, Zone};
+use super::texture::{FirstRow, TextureOverride};
 use crate::Finding;
-use crate::report::Value;
+use crate::picture::Image;
+use crate::report::{Value, count};
 
-const MOST_PAIRS: usize = 6;
+/// Open sea tells nothing, so this many pairs of each kind may be tried.
+const MOST_PAIRS: usize = 48;
+/// A lead of this many votes ends the search.
+const ENOUGH_VOTES: u32 = 4;
+/// Pixels along the side at which a tile is compared with its parent.
+const THUMBNAIL: u32 = 16;
 
-/// The mean step in colour, from 0 to 255, where a tile meets the next one in y.
-#[derive(Debug, Clone, Copy)]
+/// What pairs of tiles show. A step is the mean difference in colour, from 0 to 255; steps and votes are by [`FirstRow`].
+#[derive(Debug, Clone, Default)]
 pub(super) struct Seams {
-    pairs: usize,
-    as_read: f64,
-    flipped: f64,
+    /// Where a tile meets the next one in y.
+    steps: Vec<[f64; 2]>,
+    votes: [u32; 2],
 }
 
 impl Seams {
-    pub(super) fn measure(zone: &Zone<'_>, options: &Options) -> Option<Self> {
-        let present = || zone.tiles.iter().enumerate().filter(|(_, tile)| tile.location.is_some());
-        let places: HashMap<_, _> =
-            present().filter_map(|(index, tile)| Some(((tile.face, tile.cell()?), index))).collect();
-        let pairs = present().filter_map(|(index, tile)| {
-            let cell = tile.cell()?;
-            Some([index, *places.get(&(tile.face, Cell { y: cell.y + 1, ..cell }))?])
-        });
-        let edges = |index: usize| {
-            let image = zone.open(index).and_then(|tile| tile.texture(options)).ok()?;
-            Some([0, image.height() - 1].map(|y| image.row(y).to_vec()))
+    /// Compares the tiles at `places` with their northern neighbours, and if that does not tell, with their parents.
+    ///
+    /// `diffuse` gives the texture of a face's cell as it is stored.
+    pub(super) fn measure(places: &[(u32, Cell)], diffuse: impl Fn(u32, Cell) -> Option<Image>) -> Self {
+        let present: HashSet<(u32, Cell)> = places.iter().copied().collect();
+        let pairs = |other: fn(Cell) -> Option<Cell>| {
+            let pair = |&(face, cell): &(u32, Cell)| Some((face, cell, other(cell)?));
+            let pairs = places.iter().filter_map(pair).filter(|&(face, _, other)| present.contains(&(face, other)));
+            let pairs: Vec<_> = pairs.collect();
+            let stride = pairs.len().div_ceil(MOST_PAIRS).max(1);
+            pairs.into_iter().step_by(stride)
         };
-        let steps = pairs.take(MOST_PAIRS).filter_map(|[near, far]| {
-            let ([near_first, near_last], [far_first, far_last]) = (edges(near)?, edges(far)?);
-            (near_first.len() == far_first.len()).then(|| [step(&near_last, &far_first), step(&near_first, &far_last)])
-        });
-        let steps: Vec<[f64; 2]> = steps.collect();
-        let mean = |side: usize| steps.iter().map(|step| step[side]).sum::<f64>() / steps.len() as f64;
-        (!steps.is_empty()).then(|| Self { pairs: steps.len(), as_read: mean(0), flipped: mean(1) })
+        let neighbours = pairs(|cell| Some(Cell { y: cell.y + 1, ..cell }));
+        let parents = pairs(|cell| Some(cell.ancestor(cell.zoom.checked_sub(1)?)));
+        let mut seams = Self::default();
+        for (face, cell, other) in neighbours.chain(parents) {
+            if seams.votes[0].abs_diff(seams.votes[1]) >= ENOUGH_VOTES {
+                break;
+            }
+            let Some((own, others)) = diffuse(face, cell).and_then(|own| Some((own, diffuse(face, other)?))) else {
+                continue;
+            };
+            if other.zoom == cell.zoom {
+                let last = |image: &Image| image.height() - 1;
+                let steps = [step(own.row(last(&own)), others.row(0)), step(own.row(0), others.row(last(&others)))];
+                seams.steps.push(steps);
+                seams.vote(steps);
+            } else if let Some(steps) = quarter_steps(&own, cell, &others) {
+                seams.vote(steps);
+            }
+        }
+        seams
     }
 
-    pub(super) fn warning(self) -> Option<Finding> {
-        let Self { as_read, flipped, .. } = self;
-        let message =
-            format!("tiles join better with each texture upside down: a step of {flipped:.1} against {as_read:.1}");
-        (as_read > 2.0 * flipped + 1.0)
-            .then(|| Finding::warning("poor-seams", message).with_fix("--texture-flip turns them over"))
+    fn vote(&mut self, [south, north]: [f64; 2]) {
+        let is_clearly_less = |a: f64, b: f64| u32::from(1.3 * a + 0.5 < b);
+        self.votes[FirstRow::South as usize] += is_clearly_less(south, north);
+        self.votes[FirstRow::North as usize] += is_clearly_less(north, south);
     }
-}
 
-impl From<Seams> for Value {
-    fn from(seams: Seams) -> Self {
-        let rounded = |step: f64| ((step * 100.0).round() / 100.0).into();
-        Self::Map(vec![
-            ("pairs", seams.pairs.into()),
-            ("as_read", rounded(seams.as_read)),
-            ("flipped", rounded(seams.flipped)),
+    /// The order that the pixels show, if they show one.
+    fn shown(&self) -> Option<FirstRow> {
+        match self.votes {
+            [south, north] if south > 2 * north => Some(FirstRow::South),
+            [south, north] if north > 2 * south => Some(FirstRow::North),
+            _ => None,
+        }
+    }
+
+    /// The order to draw in.
+    pub(super) fn first_row(&self, told: &TextureOverride) -> FirstRow {
+        told.given_rows().or(self.shown()).unwrap_or_default()
+    }
+
+    fn support(&self, order: FirstRow) -> String {
+        let all = self.votes[0] + self.votes[1];
+        format!("{} of {} of tiles", self.votes[order as usize], count(all, "telling pair"))
+    }
+
+    /// The order in use and what it rests on, in words.
+    pub(super) fn words(&self, told: &TextureOverride) -> String {
+        let order = self.first_row(told);
+        match (told.given_rows(), self.shown()) {
+            (Some(_), _) => format!("from the {order}, as given"),
+            (None, Some(_)) => format!("from the {order}, as the seams show in {}", self.support(order)),
+            (None, None) => format!("from the {order}, which is a guess: no seam tells"),
+        }
+    }
+
+    pub(super) fn is_telling(&self) -> bool {
+        self.shown().is_some()
+    }
+
+    /// What to say with a picture: the order that was worked out, or that the given one is contradicted.
+    pub(super) fn finding(&self, told: &TextureOverride) -> Option<Finding> {
+        match (told.given_rows(), self.shown()) {
+            (Some(given), Some(shown)) if given != shown => {
+                let message = format!("rows from the {shown} would join better, in {}", self.support(shown));
+                Some(Finding::warning("poor-seams", message).with("rows_from", shown.to_string()))
+            }
+            (Some(_), _) => None,
+            (None, shown) => {
+                let note = Finding::note("row-order", format!("each texture's rows run {}", self.words(told)));
+                let note = note.with("rows_from", self.first_row(told).to_string()).with("guess", shown.is_none());
+                Some(note)
+            }
+        }
+    }
+
+    /// The order, and the votes for each.
+    pub(super) fn evidence(&self) -> Value {
+        Value::Map(vec![
+            ("value", self.shown().map(|order| order.to_string()).into()),
+            ("south", self.votes[0].into()),
+            ("north", self.votes[1].into()),
         ])
     }
+
+    /// The mean steps between neighbours, with the textures as they are read and turned over.
+    pub(super) fn mean_steps(&self, told: &TextureOverride) -> Option<Value> {
+        let mean = |flip: bool| {
+            let sum: f64 = self.steps.iter().map(|steps| steps[usize::from(flip != told.flip)]).sum();
+            ((sum / self.steps.len() as f64 * 100.0).round() / 100.0).into()
+        };
+        let facts = vec![("pairs", self.steps.len().into()), ("as_read", mean(false)), ("flipped", mean(true))];
+        (!self.steps.is_empty()).then_some(Value::Map(facts))
+    }
 }
 
+/// The steps between a tile and the quarter of its parent that it repeats under each order.
+fn quarter_steps(own: &Image, cell: Cell, parent: &Image) -> Option<[f64; 2]> {
+    let own = own.resized(THUMBNAIL, THUMBNAIL).ok()?;
+    let parent = parent.resized(2 * THUMBNAIL, 2 * THUMBNAIL).ok()?;
+    Some([cell.y % 2, 1 - cell.y % 2].map(|half| {
+        let quarter = |y| &parent.row(half * THUMBNAIL + y)[(cell.x % 2 * THUMBNAIL) as usize..][..THUMBNAIL as usize];
+        (0..THUMBNAIL).map(|y| step(own.row(y), quarter(y))).sum::<f64>() / f64::from(THUMBNAIL)
+    }))
+}
+
+/// Alpha is data of some other kind, so it is left out. The rows may differ in length.
 fn step(a: &[[u8; 4]], b: &[[u8; 4]]) -> f64 {
-    let total: u32 = a.iter().zip(b).flat_map(|(a, b)| (0..3).map(|at| u32::from(a[at].abs_diff(b[at])))).sum();
+    let pairs = a.iter().enumerate().map(|(x, own)| (own, b[x * b.len() / a.len()]));
+    let total: u32 = pairs.flat_map(|(a, b)| (0..3).map(move |at| u32::from(a[at].abs_diff(b[at])))).sum();
     f64::from(total) / (3 * a.len()) as f64
 }

@@ -6,52 +6,17 @@ use rayon::prelude::*;
 
 use super::check::{about_tile, recoded};
 use super::layout::{self, Part, SPARSE};
-use super::limits::{MOSAIC_PIXELS, SPARSE_SIDE};
+use super::limits::{MOSAIC_PIXELS, SPARSE_SIDE, ZONE_ROAD_TRIANGLES};
+use super::mosaic::{GameArea, Mosaic, Placement};
+use super::network::roads_left_out;
 use super::quadtree::{Area, Cell};
-use super::seams::Seams;
+use super::roads::Roads;
 use super::summary::tally;
-use super::texture::{Reading, turn_over};
+use super::texture::{FirstRow, Reading};
 use super::{Options, TILE_FOLDER, Zone};
 use crate::picture::{Colour, Image};
 use crate::report::{count, grouped, list};
-use crate::{Error, Finding, Result, Severity};
-
-/// A zone as one picture, and where its tiles lie in it.
-#[derive(Debug, Clone)]
-#[non_exhaustive]
-pub struct Mosaic {
-    /// The width in pixels.
-    pub width: u32,
-    /// The height in pixels.
-    pub height: u32,
-    /// The textures, transparent where there is none. It is `None` if none can be read; the placements are then those
-    /// of every tile, for drawing outlines.
-    pub image: Option<Image>,
-    /// The tiles of the stitched zoom and the coarser ones, missing ones included, from coarse to fine in each part.
-    pub placements: Vec<Placement>,
-    /// How the textures were read, what was left out, and whether the picture was split or scaled.
-    pub notes: Vec<Finding>,
-    pub(super) parts: Vec<Part>,
-}
-
-/// The pixels of a [`Mosaic`] that a tile covers. A coarse tile is cut to the picture.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Placement {
-    /// The index in [`Zone::tiles`].
-    pub tile: usize,
-    /// The left edge.
-    pub x: u32,
-    /// The top edge.
-    pub y: u32,
-    /// The width.
-    pub width: u32,
-    /// The height.
-    pub height: u32,
-    /// Whether its texture can be read.
-    pub readable: bool,
-    pub(super) part: usize,
-}
+use crate::{ErrorKind, Finding, Result, Severity};
 
 /// An entry that has a place.
 struct Candidate {
@@ -76,11 +41,7 @@ impl Zone<'_> {
     /// Faces, and tiles far apart, become separate parts of the picture, and a picture that would be too large is scaled
     /// down. Beside the picture, memory holds about one tile a thread.
     pub fn stitch(&self, options: &Options) -> Result<Mosaic> {
-        let zooms = self.zooms();
-        if let Some(zoom) = options.zoom.filter(|zoom| !zooms.contains(zoom) && !zooms.is_empty()) {
-            let hint = format!("it has zoom {}", list(zooms, 17));
-            return Err(Error::refused(format!("the zone has no tile of zoom {zoom}")).with_hint(hint));
-        }
+        self.require_zoom(options.zoom)?;
         let faces = self.candidates(options);
         let textured: Vec<Part> =
             faces.iter().flat_map(|(&face, tiles)| textured_parts(face, tiles, options.zoom)).collect();
@@ -90,17 +51,20 @@ impl Zone<'_> {
         let mut parts = if has_texture { textured } else { outline_parts(&faces) };
         let ceiling = if has_texture && !is_sparse(&parts, &faces) { MOSAIC_PIXELS } else { SPARSE_SIDE.pow(2) };
         let most_pixels = options.most_pixels.unwrap_or(ceiling).min(ceiling);
-        let ([width, height], halvings) = layout::arrange(&mut parts, most_pixels);
-        let mut mosaic =
-            Mosaic { width, height, image: None, placements: place(&parts, &faces), notes: Vec::new(), parts };
+        let (size, halvings) = layout::arrange(&mut parts, most_pixels);
+        let placements = place(&parts, &faces);
+        let mut mosaic = Mosaic::new(size, parts, placements);
         if has_texture {
-            mosaic.image = Some(self.paint(&mosaic, options)?);
+            let seams = self.seams(&options.texture);
             mosaic.notes = self.texture_notes(&mosaic, &faces, options);
+            mosaic.notes.extend(seams.finding(&options.texture));
+            self.paint(&mut mosaic, options, seams.first_row(&options.texture))?;
         } else {
             mosaic.notes.push(self.why_outlines(&faces));
         }
-        mosaic.notes.extend(self.layout_notes(&mosaic, halvings));
-        if options.flip_y {
+        mosaic.notes.extend(self.layout_notes(&mosaic, halvings).into_iter().chain(self.caveats()));
+        mosaic.game_areas = mosaic.parts.iter().filter_map(|part| GameArea::of(part, self.origin()?)).collect();
+        if !options.y_down {
             mosaic.flip();
         }
         Ok(mosaic)
@@ -124,19 +88,35 @@ impl Zone<'_> {
         faces
     }
 
-    fn paint(&self, mosaic: &Mosaic, options: &Options) -> Result<Image> {
+    /// Gives the mosaic its image and its roads, with y downward.
+    fn paint(&self, mosaic: &mut Mosaic, options: &Options, first_row: FirstRow) -> Result<()> {
         let mut image = Image::filled(mosaic.width, mosaic.height, Colour::CLEAR)?;
-        let shown = self.shown(mosaic);
+        let shown: Vec<_> = self.shown(mosaic).into_iter().map(|(placement, cell)| (*placement, cell)).collect();
+        let decode = |(placement, _): &(Placement, Cell)| {
+            let tile = self.open(placement.tile)?;
+            let payload = tile.payload()?;
+            let (texture, _) = payload.picture(options.layer, &options.texture, first_row == FirstRow::North)?;
+            Result::Ok((texture, payload.roads()))
+        };
         let mut done = 0;
         for batch in shown.chunks(rayon::current_num_threads()) {
-            let decode = |(placement, _): &(&Placement, Cell)| self.open(placement.tile)?.texture(options);
-            for ((placement, cell), texture) in batch.iter().zip(batch.par_iter().map(decode).collect::<Vec<_>>()) {
-                stretch(&mut image, texture?, &mosaic.parts[placement.part], *cell)?;
+            for (&(placement, cell), decoded) in batch.iter().zip(batch.par_iter().map(decode).collect::<Vec<_>>()) {
+                let (texture, roads) = decoded?;
+                stretch(&mut image, texture, &mosaic.parts[placement.part], cell)?;
+                let within_limit = |roads: Roads| {
+                    ZONE_ROAD_TRIANGLES.check(mosaic.roads.len() + roads.triangles.len()).map(|_| roads)
+                };
+                match roads.and_then(|roads| within_limit(roads.unwrap_or_default())) {
+                    Ok(roads) => mosaic.add_roads(&roads, placement.part, cell),
+                    Err(_) if !options.draws_roads() => {}
+                    Err(error) => mosaic.notes.push(roads_left_out(&self.tiles[placement.tile].name, &error)),
+                }
             }
             done += batch.len() as u64;
             (self.context.progress)(done, shown.len() as u64);
         }
-        Ok(image)
+        mosaic.image = Some(image);
+        Ok(())
     }
 
     /// The readable tiles that finer ones do not wholly cover, from coarse to fine in each part.
@@ -177,7 +157,6 @@ impl Zone<'_> {
             let message = format!("holes are filled from {}", count(fillers, "coarser tile"));
             notes.push(Finding::note("holes-filled", message).with("tiles", fillers));
         }
-        notes.extend(Seams::measure(self, options).and_then(Seams::warning));
         notes
     }
 
@@ -226,16 +205,6 @@ impl Zone<'_> {
 pub(super) fn reading_note(options: &Options, reading: &str, tiles: usize) -> Finding {
     let message = format!("read the {} texture of {} as {reading}", options.layer, count(tiles, "tile"));
     Finding::note("texture-reading", message).with("reading", reading).with("tiles", tiles)
-}
-
-impl Mosaic {
-    fn flip(&mut self) {
-        self.image.iter_mut().for_each(turn_over);
-        self.placements.iter_mut().for_each(|tile| tile.y = self.height - tile.y - tile.height);
-        self.parts
-            .iter_mut()
-            .for_each(|part| part.corner[1] = u64::from(self.height) - part.corner[1] - part.size()[1]);
-    }
 }
 
 fn is_in(part: &Part, cell: Cell) -> bool {
@@ -302,7 +271,9 @@ fn place(parts: &[Part], faces: &Faces) -> Vec<Placement> {
             let [[x, right], [y, bottom]] =
                 [0, 1].map(|axis| part.visible_edges(tile.cell, axis).map(|edge| edge as u32));
             let readable = tile.readable().is_some();
-            Placement { tile: tile.index, x, y, width: right - x, height: bottom - y, readable, part: number }
+            let lacks_layer = matches!(&tile.reading, Some(Err(error)) if error.kind() == ErrorKind::Refused);
+            let (width, height) = (right - x, bottom - y);
+            Placement { tile: tile.index, x, y, width, height, readable, lacks_layer, part: number }
         })
     });
     of_part.collect()

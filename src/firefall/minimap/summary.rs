@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::seams::Seams;
+use super::quadtree::CHUNK_SIDE;
+use super::roads::ROAD_LAYER;
 use super::tile::{Payload, layer_name};
 use super::{Layer, Options, WorldDir, WorldMap};
 use crate::report::{Summary, Value, byte_size, count, grouped, list};
@@ -36,6 +37,8 @@ struct Glance {
     is_compressed: bool,
     layers: Vec<u32>,
     textures: Vec<String>,
+    /// How the roads were read: their number of triangles, or `None` if they cannot be.
+    roads: Option<usize>,
 }
 
 impl Glance {
@@ -44,6 +47,7 @@ impl Glance {
             is_compressed: tile.is_compressed(),
             layers: tally(payload.layers().map(|(id, _)| id)).into_keys().collect(),
             textures: Layer::ALL.into_iter().filter_map(|layer| describe_texture(payload, layer, options)).collect(),
+            roads: payload.roads().ok().map(|roads| roads.map_or(0, |roads| roads.triangles.len())),
         }
     }
 }
@@ -81,6 +85,15 @@ impl WorldDir {
         let words = textures.iter().take(4).map(|(reading, tiles)| format!("{reading}, for {}", count(tiles, "tile")));
         let textures = counted("reading", &textures).0;
         summary.say("textures", textures.clone(), words.collect::<Vec<_>>().join("; "));
+        let seams = zone.seams(&options.texture);
+        let words = if seams.is_telling() { seams.words(&options.texture) } else { String::new() };
+        summary.say("rows", seams.first_row(&options.texture).to_string(), words);
+        let with_roads = sound().filter(|glance| glance.roads > Some(0)).count();
+        let words = if with_roads > 0 { format!("in {}", count(with_roads, "tile")) } else { String::new() };
+        summary.say("roads", with_roads, words);
+        let origin = zone.origin().map(|origin| origin.metres.map(|metres| metres / CHUNK_SIDE));
+        let words = origin.map(|[x, y]| format!("{x}, {y} chunks from the face's corner, by the .zone file"));
+        summary.say("game_origin", origin, words.unwrap_or_default());
         summary.add("built_in", self.path.text());
 
         let sizes_fit =
@@ -94,7 +107,9 @@ impl WorldDir {
         );
         summary.say("evidence_compressed_tiles", sound().filter(|glance| glance.is_compressed).count(), "");
         summary.say("evidence_sizes_unlike_zoom", listed - sizes_fit, "");
-        summary.say("evidence_seams", Seams::measure(&zone, options), "");
+        summary.say("evidence_seams", seams.mean_steps(&options.texture), "");
+        summary.say("evidence_rows", seams.evidence(), "");
+        summary.say("evidence_unreadable_roads", sound().filter(|glance| glance.roads.is_none()).count(), "");
         Ok(summary)
     }
 }
@@ -112,9 +127,14 @@ impl WorldMap {
         summary.add("payload_bytes", payload.bytes.len());
         let layers =
             payload.layers().map(|(id, data)| Value::Map(vec![("id", id.into()), ("bytes", data.len().into())]));
-        let words =
-            payload.layers().map(|(id, data)| format!("{id} ({}, {})", layer_name(id), byte_size(data.len() as u64)));
+        let roads = payload.roads().ok().flatten();
+        let words = payload.layers().map(|(id, data)| match roads.as_ref().filter(|_| id == ROAD_LAYER) {
+            Some(roads) => format!("{id} (roads, {roads})"),
+            None => format!("{id} ({}, {})", layer_name(id), byte_size(data.len() as u64)),
+        });
         summary.say("layers", layers.collect::<Value>(), list(words, 12));
+        let figures = roads.map(|roads| [("vertices", roads.vertices.len()), ("triangles", roads.triangles.len())]);
+        summary.say("roads", figures.map(|pairs| Value::Map(pairs.map(|(key, n)| (key, n.into())).into())), "");
         let textures = Glance::of(self, &payload, options).textures;
         summary.say("textures", textures.clone(), textures.join("; "));
         summary.say("evidence_textures", textures, "");

@@ -10,6 +10,7 @@ use super::limits::TEXTURE_SIDE;
 use super::tile::Payload;
 use super::{Options, WorldMap};
 use crate::codec::blocks::BlockFormat;
+use crate::firefall::normals::Packing;
 use crate::picture::Image;
 use crate::report::{count, list};
 use crate::{Error, Result};
@@ -118,8 +119,41 @@ pub struct TextureOverride {
     pub size: Option<[u32; 2]>,
     /// The bytes in the layer before the pixels.
     pub offset: Option<u32>,
-    /// Turn each texture upside down.
+    /// Turn each texture upside down. In a map, that is to say that its rows run from the north.
     pub flip: bool,
+    /// The edge that a texture's rows start from.
+    pub rows: Option<FirstRow>,
+}
+
+impl TextureOverride {
+    pub(super) fn given_rows(&self) -> Option<FirstRow> {
+        self.rows.or(self.flip.then_some(FirstRow::North))
+    }
+}
+
+/// The edge of its tile that a texture's first row lies along. No source says.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub enum FirstRow {
+    /// Rows run the way that y does.
+    #[default]
+    South,
+    /// A texture is north up as it is stored.
+    North,
+}
+
+impl fmt::Display for FirstRow {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(["south", "north"][*self as usize])
+    }
+}
+
+impl FromStr for FirstRow {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let found = [Self::South, Self::North].into_iter().find(|edge| text.eq_ignore_ascii_case(&edge.to_string()));
+        found.ok_or_else(|| Error::refused("rows run from the south or the north"))
+    }
 }
 
 /// How a texture was read. It displays as words.
@@ -357,15 +391,33 @@ impl Payload<'_> {
         Ok((data, reading))
     }
 
-    pub(super) fn texture(&self, layer: Layer, told: &TextureOverride) -> Result<(Image, Reading)> {
+    /// A texture as a map shows it: opaque, and with normals decoded.
+    pub(super) fn picture(&self, layer: Layer, told: &TextureOverride, flip: bool) -> Result<(Image, Reading)> {
         let (data, reading) = self.reading(layer, told)?;
-        Ok((reading.decode(data, told.flip)?, reading))
+        let mut image = reading.decode(data, flip)?;
+        // If alpha were x here, all the ground would be a wall.
+        let is_packed = layer == Layer::Normal && image.rgba().as_chunks::<4>().0.iter().any(|pixel| pixel[3] < 250);
+        for y in 0..image.height() {
+            match is_packed {
+                true => image.row_mut(y).iter_mut().for_each(|pixel| *pixel = Packing::XInAlpha.decode(*pixel)),
+                false => image.row_mut(y).iter_mut().for_each(|pixel| pixel[3] = 255),
+            }
+        }
+        Ok((image, reading))
     }
 }
 
 impl WorldMap {
-    /// The texture that [`Options::layer`] names, with its channels as they are stored.
+    /// The texture that [`Options::layer`] names, with its rows and channels as they are stored.
     pub fn texture(&self, options: &Options) -> Result<Image> {
-        Ok(self.payload()?.texture(options.layer, &options.texture)?.0)
+        let payload = self.payload()?;
+        let (data, reading) = payload.reading(options.layer, &options.texture)?;
+        reading.decode(data, options.texture.flip)
+    }
+
+    pub(super) fn stored_diffuse(&self, told: &TextureOverride) -> Option<Image> {
+        let payload = self.payload().ok()?;
+        let (data, reading) = payload.reading(Layer::Diffuse, told).ok()?;
+        reading.decode(data, false).ok()
     }
 }

@@ -1,6 +1,7 @@
 //! A directory together with the tiles that were found for it.
 
 use std::collections::HashMap;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::prelude::*;
@@ -8,9 +9,12 @@ use rayon::prelude::*;
 use super::directory::{Offsets, Spans, in_file_order};
 use super::limits::TILE_BYTES;
 use super::quadtree::{self, Cell};
+use super::seams::Seams;
+use super::texture::TextureOverride;
+use super::zone_file::{self, Origin};
 use super::{WorldDir, WorldMap};
-use crate::report::{Table, Value};
-use crate::{Context, Error, Folder, Result};
+use crate::report::{Table, Value, list};
+use crate::{Context, Error, Finding, Folder, Result};
 
 /// The folder beside a directory in which the game keeps loose tiles.
 pub const TILE_FOLDER: &str = "worldmapchunks";
@@ -89,6 +93,8 @@ pub struct Zone<'a> {
     pub(super) spans: Spans,
     /// For each entry, the first one of the same name, if that is another.
     pub(super) namesakes: Vec<Option<usize>>,
+    /// From the `.zone` file, which is read when it is first needed.
+    origin: OnceLock<Result<Option<Origin>>>,
 }
 
 impl WorldDir {
@@ -116,7 +122,7 @@ impl WorldDir {
         });
         let tiles: Vec<Tile> = tiles.collect();
         let namesakes = earlier_twins(tiles.iter().map(|tile| tile.name.to_lowercase()));
-        Ok(Zone { directory: self, context: *context, tiles, offsets, spans, namesakes })
+        Ok(Zone { directory: self, context: *context, tiles, offsets, spans, namesakes, origin: OnceLock::new() })
     }
 }
 
@@ -143,9 +149,56 @@ impl Zone<'_> {
         self.tiles.iter().map(field).collect::<std::collections::BTreeSet<_>>().into_iter().collect()
     }
 
-    /// One row a tile.
+    pub(super) fn require_zoom(&self, zoom: Option<u32>) -> Result<()> {
+        let zooms = self.zooms();
+        match zoom.filter(|zoom| !zooms.contains(zoom) && !zooms.is_empty()) {
+            Some(zoom) => Err(Error::refused(format!("the zone has no tile of zoom {zoom}"))
+                .with_hint(format!("it has zoom {}", list(zooms, 17)))),
+            None => Ok(()),
+        }
+    }
+
+    fn read_origin(&self) -> &Result<Option<Origin>> {
+        self.origin.get_or_init(|| {
+            let origin = zone_file::origin_beside(&self.context)?;
+            match origin.filter(|origin| self.tiles.iter().all(|tile| tile.face != origin.face)) {
+                Some(Origin { face, .. }) => Err(Error::refused(format!("it lies on cube face {face}, and no tile does"))),
+                None => Ok(origin),
+            }
+        })
+    }
+
+    pub(super) fn origin(&self) -> Option<Origin> {
+        self.read_origin().as_ref().ok().copied().flatten()
+    }
+
+    /// Why the `.zone` file beside the directory gives no coordinates, if there is one and it does not.
+    pub fn caveats(&self) -> Vec<Finding> {
+        let finding = |error: &Error| {
+            let (name, reason) = (zone_file::name_beside(self.context.name, "zone"), error.message());
+            Finding::note("zone-file-unused", format!("{name} does not give the game's coordinates: {reason}"))
+        };
+        self.read_origin().as_ref().err().map(finding).into_iter().collect()
+    }
+
+    /// The game's x and y at the centre of the tile at `index`, if a `.zone` file lies beside the directory.
+    pub fn game_position(&self, index: usize) -> Option<[f64; 2]> {
+        let tile = self.tiles.get(index)?;
+        self.origin()?.locate(tile.face, tile.cell()?.centre())
+    }
+
+    pub(super) fn seams(&self, told: &TextureOverride) -> Seams {
+        let at_hand = self.tiles.iter().enumerate().filter(|&(index, _)| self.has_own_file(index));
+        let places = at_hand.filter_map(|(index, tile)| Some(((tile.face, tile.cell()?), index)));
+        let places: std::collections::BTreeMap<_, _> = places.collect();
+        Seams::measure(&places.keys().rev().copied().collect::<Vec<_>>(), |face, cell| {
+            self.open(places[&(face, cell)]).ok()?.stored_diffuse(told)
+        })
+    }
+
+    /// One row a tile. With a `.zone` file it ends in `game_x` and `game_y`, the tile's centre.
     pub fn table(&self) -> Table {
-        let mut table = Table::new(&[
+        let mut columns = vec![
             "name",
             "face",
             "zoom",
@@ -158,12 +211,14 @@ impl Zone<'_> {
             "last_chunk",
             "present",
             "location",
-        ]);
-        for tile in &self.tiles {
+        ];
+        columns.extend(self.origin().map(|_| ["game_x", "game_y"]).into_iter().flatten());
+        let mut table = Table::new(&columns);
+        for (index, tile) in self.tiles.iter().enumerate() {
             let [x, y] = [0, 1].map(|axis| Value::from(tile.position.map(|position| position[axis])));
             let chunks = tile.cell().map(|cell| cell.chunks(tile.face).map(Value::from));
             let [first_chunk, last_chunk] = chunks.unwrap_or([Value::Null, Value::Null]);
-            table.push(vec![
+            let mut row = vec![
                 tile.name.as_str().into(),
                 tile.face.into(),
                 tile.zoom.into(),
@@ -176,7 +231,10 @@ impl Zone<'_> {
                 last_chunk,
                 tile.location.is_some().into(),
                 tile.location.map(Location::name).into(),
-            ]);
+            ];
+            row.extend([0, 1].map(|axis| self.game_position(index).map(|centre| centre[axis] as i64).into()));
+            row.truncate(columns.len());
+            table.push(row);
         }
         table
     }

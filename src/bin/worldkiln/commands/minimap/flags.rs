@@ -2,7 +2,7 @@
 
 use clap::Args;
 use worldkiln::Options;
-use worldkiln::firefall::minimap::PixelFormat;
+use worldkiln::firefall::minimap::{FirstRow, PixelFormat};
 
 use crate::failure::{Failure, Outcome, Verdict};
 
@@ -23,6 +23,9 @@ pub struct ReadFlags {
     /// Turn each texture upside down, and leave the tiles in their places
     #[arg(long)]
     texture_flip: bool,
+    /// The edge that each texture's rows start from: south or north [default: by the seams]
+    #[arg(long, value_name = "EDGE", conflicts_with = "texture_flip")]
+    texture_rows: Option<FirstRow>,
 }
 
 fn parse_size(text: &str) -> Result<[u32; 2], &'static str> {
@@ -35,7 +38,7 @@ impl ReadFlags {
     pub fn apply(&self, options: &mut Options) -> Outcome<()> {
         let texture = &mut options.minimap.texture;
         (texture.format, texture.size) = (self.texture_format, self.texture_size);
-        (texture.offset, texture.flip) = (self.texture_offset, self.texture_flip);
+        (texture.offset, texture.flip, texture.rows) = (self.texture_offset, self.texture_flip, self.texture_rows);
         Ok(())
     }
 }
@@ -48,9 +51,18 @@ pub struct RenderFlags {
     /// Stitch the tiles of this zoom [default: the finest]
     #[arg(long, value_name = "N")]
     zoom: Option<u32>,
-    /// Mirror the picture, so that y points up
+    /// Let y point up, so that north is at the top; this is the default
     #[arg(long)]
     flip_y: bool,
+    /// Mirror the picture, so that y points down
+    #[arg(long, conflicts_with = "flip_y")]
+    y_down: bool,
+    /// Draw the roads in white, also with --bare or --layer normal
+    #[arg(long)]
+    roads: bool,
+    /// Leave the roads out
+    #[arg(long, conflicts_with = "roads")]
+    no_roads: bool,
 }
 
 impl RenderFlags {
@@ -60,6 +72,7 @@ impl RenderFlags {
             layer.map_err(|error: worldkiln::Error| Failure { verdict: Verdict::WrongUsage, ..error.into() })?;
         let minimap = &mut options.minimap;
         (minimap.zoom, minimap.flip_y, minimap.layer) = (self.zoom, self.flip_y, layer.unwrap_or_default());
+        (minimap.y_down, minimap.roads) = (self.y_down, (self.roads || self.no_roads).then_some(self.roads));
         Ok(())
     }
 }

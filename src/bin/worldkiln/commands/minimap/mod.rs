@@ -3,6 +3,7 @@
 mod build;
 mod extract;
 pub mod flags;
+mod roads;
 mod tiles;
 
 use crate::App;
@@ -14,6 +15,8 @@ pub enum Command {
     Tiles(tiles::Tiles),
     /// Write out tiles, their raw layers, and their textures as PNG
     Extract(extract::Extract),
+    /// Write a zone's roads as OBJ or GeoJSON
+    Roads(roads::Roads),
     /// Make a .worldDir from tiles
     Build(build::Build),
 }
@@ -23,6 +26,7 @@ impl Command {
         match self {
             Self::Tiles(command) => command.run(app),
             Self::Extract(command) => command.run(app),
+            Self::Roads(command) => command.run(app),
             Self::Build(command) => command.run(app),
         }
     }

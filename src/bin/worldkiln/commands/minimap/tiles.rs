@@ -11,7 +11,7 @@ use crate::terminal::TableFlags;
 use worldkiln::fs::Opened;
 
 #[derive(Debug, clap::Args)]
-#[command(after_help = "Example:\n  worldkiln minimap tiles 12.worldDir --csv")]
+#[command(after_help = "With ZONE.zone beside the file, game_x and game_y give each tile's centre in the game's coordinates.\n\nExample:\n  worldkiln minimap tiles 12.worldDir --csv")]
 pub struct Tiles {
     /// The .worldDir; - is stdin
     file: PathBuf,
@@ -24,6 +24,7 @@ impl Tiles {
         let (opened, directory) = open_directory(&self.file)?;
         let zone = directory.zone(&opened.context()).about(&opened.path)?;
         app.terminal.table(&opened.path, "tiles", &zone.table(), &self.table);
+        app.terminal.warn(&opened.path, &zone.caveats());
         Ok(Verdict::Done)
     }
 }
