@@ -18,8 +18,8 @@ use crate::{ErrorKind, Finding, Progress};
 const FIRST_INSTALLED_LEVEL: usize = 3;
 /// With this many loose ends, in most of a level, they are its encoder's habit and not damage.
 const HABITUAL_LOOSE_ENDS: usize = 8;
-/// More tiles than this with one kind of fault in one level are summed up.
-const MOST_SINGLE_TILES: usize = 50;
+/// More images than this with one oddity, or tiles of one level with one kind of fault, are summed up.
+const MOST_SINGLE: usize = 50;
 
 pub(super) fn check(set: &TextureSet, quick: bool, progress: Progress<'_>) -> Vec<Finding> {
     let mut findings = check_index(set);
@@ -31,11 +31,10 @@ pub(super) fn check(set: &TextureSet, quick: bool, progress: Progress<'_>) -> Ve
         let faults = if quick { outside_file(level) } else { unpack_level(level, &advance) };
         findings.extend(judge_level(set, level, faults, quick));
     }
-    let survey = set.survey();
-    if set.levels_at_hand().any(|level| level.table.tiles().next().is_some()) {
-        findings.extend(survey.guesses().into_iter().map(|guess| Finding::note("layout-unclear", guess)));
-    }
-    findings.extend(survey.objection().map(|objection| Finding::note("places-misfit", objection)));
+    // Without a tile to look at, an unclear layout is no news.
+    let has_tiles = set.levels_at_hand().any(|level| level.table.tiles().next().is_some());
+    let about_layout = set.layout_findings(MOST_SINGLE).into_iter();
+    findings.extend(about_layout.filter(|finding| has_tiles || finding.code != "layout-unclear"));
     findings
 }
 
@@ -215,6 +214,6 @@ fn judge_level(set: &TextureSet, level: Level<'_>, mut faults: Vec<Fault>, quick
         let message = format!("{} has {} after its last tile", level.name, count(size - listed_size, "unused byte"));
         findings.push(about_file(Finding::note("level-unused-bytes", message)));
     }
-    findings.extend(faults::describe(set, level, &faults, MOST_SINGLE_TILES));
+    findings.extend(faults::describe(set, level, &faults, MOST_SINGLE));
     findings
 }

@@ -108,12 +108,8 @@ fn image_changes(old: &Index, new: &Index) -> (Vec<Change>, Vec<usize>) {
 
 fn about(code: &'static str, number: usize, image: &ImageRecord, what: &str) -> Change {
     let assets: Vec<_> = image.assets().into_iter().flatten().collect();
-    let names = match assets.len() {
-        0 => String::new(),
-        1 => format!(" (asset {})", assets[0]),
-        _ => format!(" (assets {})", list(&assets, 3)),
-    };
-    Change::new(code, format!("image {number}{names} {what}")).with("image", number).with("assets", asset_list(&assets))
+    let change = Change::new(code, format!("{} {what}", image.name(number)));
+    change.with("image", number).with("assets", asset_list(&assets))
 }
 
 /// The rows of one level that differ, numbered as in the new table.

@@ -8,6 +8,7 @@ use super::set::TextureSet;
 use super::stored::HEADER_LEN;
 use super::table::TileRow;
 use super::tile::Tile;
+use crate::firefall::normals::Packing;
 use crate::report::Value;
 
 const SAMPLED_TILES: usize = 12;
@@ -52,6 +53,12 @@ fn sample_level(level: Level<'_>) -> Value {
     let mode = |tile: &TileRow| level.file.read_range(tile.offset, HEADER_LEN).ok()?.pop();
     let unpacked: Vec<_> = level.unpack_all(&sample).into_iter().flatten().collect();
     let means = (0..LAYERS).map(|layer| channel_means(unpacked.iter().map(|unpacked| &unpacked.tile), layer));
+    let like_normals = |layer| {
+        let packings = unpacked.iter().map(|unpacked| Packing::recognise(&unpacked.tile.texels(layer).into_iter().step_by(7).collect::<Vec<_>>()));
+        let packings: Vec<_> = packings.flatten().collect();
+        let tiles = |packing| packings.iter().filter(|&&found| found == packing).count().into();
+        Value::Map(vec![("x_in_alpha", tiles(Packing::XInAlpha)), ("x_in_red", tiles(Packing::XInRed))])
+    };
     Value::Map(vec![
         ("level", level.number.into()),
         ("rows", level.table.row_count().into()),
@@ -60,6 +67,7 @@ fn sample_level(level: Level<'_>) -> Value {
         ("clean_ends", unpacked.iter().filter(|unpacked| unpacked.clean).count().into()),
         ("modes", sample.iter().map(mode).collect()),
         ("channel_means", means.collect()),
+        ("like_normals", (0..LAYERS).map(like_normals).collect()),
     ])
 }
 

@@ -109,7 +109,7 @@ impl TextureSet {
     /// The assets that these tiles belong to, unless that would be only a guess.
     pub(super) fn assets_of(&self, level: Level<'_>, rows: &[u32]) -> Vec<AssetId> {
         if self.survey().locates_assets() {
-            self.index().assets_in(self.layout(), level.number, rows)
+            self.index().assets_in(self.fit(), self.layout(), level.number, rows)
         } else {
             Vec::new()
         }

@@ -198,6 +198,16 @@ impl Region {
         fits(self.x, self.width) && fits(self.y, self.height)
     }
 
+    pub(super) fn area(self) -> u64 {
+        u64::from(self.width) * u64::from(self.height)
+    }
+
+    /// Whether two rectangles inside the grid have a tile in common.
+    pub(super) fn meets(self, other: Self) -> bool {
+        let across = self.x < other.x + other.width && other.x < self.x + self.width;
+        across && self.y < other.y + other.height && other.y < self.y + self.height
+    }
+
     /// The columns and rows of the tiles of `level` that it touches, cut off at `side`.
     pub(super) fn tiles(self, level: usize, side: u32) -> [Range<u32>; 2] {
         self.scaled(1, level).map(|span| span.start.min(side)..span.end.min(side))

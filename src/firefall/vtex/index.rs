@@ -7,7 +7,7 @@ use super::limits::IMAGES;
 use super::table::{PackedTable, TileRow, TileTable};
 use crate::binary::Cursor;
 use crate::firefall::AssetId;
-use crate::report::{count, grouped};
+use crate::report::{count, grouped, list};
 use crate::{Error, Inspection, Result};
 
 const VERSION: u32 = 1;
@@ -22,7 +22,7 @@ pub struct ImageRecord {
     pub hashes: [u32; LAYERS],
     /// Probably a 3 x 3 matrix for texture coordinates.
     pub transform: [f32; 9],
-    /// Probably the source's rectangle in texels.
+    /// Perhaps a rectangle of the source, in texels. It need not be the size of the image's tiles.
     pub bounds: [u16; 4],
     /// Probably x, y, width and height in level-0 tiles.
     pub offset: [u32; 4],
@@ -34,6 +34,15 @@ impl ImageRecord {
     /// The asset behind each hash, where there is one.
     pub fn assets(&self) -> [Option<AssetId>; LAYERS] {
         self.hashes.map(AssetId::from_path_hash)
+    }
+
+    /// `image 3 (assets 10, 11 and 12)`, for the record of this `number`.
+    pub(super) fn name(&self, number: usize) -> String {
+        match self.assets().into_iter().flatten().collect::<Vec<_>>()[..] {
+            [] => format!("image {number}"),
+            [only] => format!("image {number} (asset {only})"),
+            ref assets => format!("image {number} (assets {})", list(assets, LAYERS)),
+        }
     }
 
     /// The width and height that `bounds` seems to give.

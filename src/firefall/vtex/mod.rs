@@ -27,15 +27,18 @@ mod evidence;
 mod export;
 mod faults;
 mod format;
+mod forms;
 mod grid;
 mod index;
 mod json;
 mod level;
 mod limits;
 mod manifest;
+mod oddities;
 mod overview;
 mod pack;
 mod places;
+mod plan;
 mod replace;
 mod sample;
 mod seams;
@@ -47,12 +50,13 @@ mod survey;
 mod table;
 mod tile;
 
-pub use export::{Cutout, Selection};
+pub use forms::Channels;
 pub use grid::{LAYERS, LEVELS, Layout, OffsetReading, Region, RowOrder, TILE_SIDE};
 pub use index::{ImageRecord, Index};
 pub use manifest::Manifest;
 pub use pack::Packed;
 pub use places::Misfit;
+pub use plan::{Cutout, ExportOptions, ExportPlan, Selection};
 pub use replace::{Appendix, ReplaceOptions, Replacement};
 pub use sample::sample;
 pub use set::{INDEX_NAME, PlacedImage, TextureSet, TileView, level_name};
@@ -79,6 +83,10 @@ pub struct Options {
     pub layer: usize,
     /// Draw only the texels, alpha included: no heading, margin or outline.
     pub bare: bool,
+    /// The channels to draw. The default is the colours, with alpha if the picture is bare.
+    pub channels: Option<Channels>,
+    /// Do not outline and label the images.
+    pub hide_outlines: bool,
 }
 
 impl Index {

@@ -2,6 +2,7 @@
 
 use super::Options;
 use super::faults::{self, Fault};
+use super::forms::Channels;
 use super::grid::{Layout, Region, check_layer};
 use super::level::Level;
 use super::set::TextureSet;
@@ -39,7 +40,7 @@ pub(super) fn draw(set: &TextureSet, options: &Options, progress: Progress<'_>) 
         if options.bare {
             set.chosen_level(None)?;
         }
-        let mut picture = Frame::new(extent, USUAL_SIDE.min(extent.width.max(extent.height) * 8)).draw(
+        let mut picture = Frame::new(extent, USUAL_SIDE.min(extent.width.max(extent.height) * 8), options).draw(
             set,
             None,
             "no level is at hand, so only the outlines show",
@@ -50,16 +51,18 @@ pub(super) fn draw(set: &TextureSet, options: &Options, progress: Progress<'_>) 
     };
     let factor = longer_side(level.number).div_ceil(if options.level.is_some() { LONGEST_SIDE } else { USUAL_SIDE });
     let window = Window { level, layout, texels: extent.texels(layout, level.number) };
-    let (image, faults) = shrunk(&window, layer, factor as usize, progress)?;
+    // Alpha may hold anything, such as gloss, so the overview ignores it unless it is bare.
+    let channels = options.channels.unwrap_or(if options.bare { Channels::Rgba } else { Channels::Rgb });
+    let (image, faults) = shrunk(&window, layer, channels, factor as usize, progress)?;
     let shrinking = if factor > 1 { format!(" at 1:{factor}") } else { String::new() };
     let mut picture = if options.bare {
         Picture::from(image)
     } else {
         let source =
             format!("layer {layer} of level {}{shrinking}, {}, border {}", level.number, layout.order, layout.border);
-        Frame::new(extent, image.width().max(image.height())).draw(
+        Frame::new(extent, image.width().max(image.height()), options).draw(
             set,
-            Some(opaque(image)),
+            Some(image),
             &source,
             &fault_regions(level, layout, &faults),
         )
@@ -77,15 +80,18 @@ pub(super) fn draw(set: &TextureSet, options: &Options, progress: Progress<'_>) 
 /// The rectangle around every tile and every image that lies in the grid.
 fn extent(set: &TextureSet) -> Option<Region> {
     let (index, layout) = (set.index(), set.layout());
-    let tiles = index.readable_tables().take(1).flat_map(|(level, table)| {
+    let tiles = index.readable_tables().filter(|&(level, _)| level == set.fit().level).flat_map(|(level, table)| {
         let side = table.side();
         table
             .tiles()
             .filter_map(move |(row, _)| layout.order.position(row, side))
             .map(move |position| Region::of_tile(level, position))
     });
-    let images = index.images.iter().map(|image| layout.offsets.region(image.offset));
-    let side = index.grid_side();
+    // A rectangle that is in doubt may lie anywhere, and its tiles are counted anyway.
+    let mut tiles = tiles.peekable();
+    let has_tiles = tiles.peek().is_some();
+    let images = set.usable_images().filter(|&number| !has_tiles || !set.fit().is_doubtful[number]);
+    let (images, side) = (images.map(|number| set.region_of(number)), index.grid_side());
     tiles.chain(images).filter(|region| region.lies_within(side)).reduce(|a, b| {
         let (x, y) = (a.x.min(b.x), a.y.min(b.y));
         Region { x, y, width: (a.x + a.width).max(b.x + b.width) - x, height: (a.y + a.height).max(b.y + b.height) - y }
@@ -98,13 +104,15 @@ fn fault_regions(level: Level<'_>, layout: Layout, faults: &[Fault]) -> Vec<Regi
 }
 
 /// The window with each square of `factor` x `factor` texels averaged into a pixel.
-fn shrunk(window: &Window<'_>, layer: usize, factor: usize, progress: Progress<'_>) -> Result<(Image, Vec<Fault>)> {
+fn shrunk(window: &Window<'_>, layer: usize, channels: Channels, factor: usize, progress: Progress<'_>) -> Result<(Image, Vec<Fault>)> {
     let [across, down] = window.texels.clone().map(|span| span.len());
     let mut pixels = Vec::new();
     let mut sums = vec![([0_u32; 4], 0_u32); across.div_ceil(factor)];
     let mut lines = 0;
     let gaps = window.for_each_band(progress, |band| {
-        band.for_each_line(layer, |line| {
+        band.for_each_line(layer, |stored, present| {
+            let shown = |(&texel, &present)| if present { channels.of_texel(texel) } else { [0; 4] };
+            let line: Vec<_> = stored.iter().zip(present).map(shown).collect();
             for ((sum, area), texels) in sums.iter_mut().zip(line.chunks(factor)) {
                 texels
                     .iter()
@@ -125,28 +133,18 @@ fn shrunk(window: &Window<'_>, layer: usize, factor: usize, progress: Progress<'
     Ok((Image::from_rgba(sums.len() as u32, down.div_ceil(factor) as u32, pixels)?, gaps.faults))
 }
 
-/// Alpha may hold anything, such as gloss, so the overview ignores it wherever there is a texel at all.
-fn opaque(mut image: Image) -> Image {
-    for y in 0..image.height() {
-        image
-            .row_mut(y)
-            .iter_mut()
-            .for_each(|texel| *texel = if *texel == [0; 4] { GROUND } else { Colour(*texel).with_alpha(255) }.0);
-    }
-    image
-}
-
 /// Where the extent lies on the page.
 struct Frame {
     extent: Region,
     /// Pixels a level-0 tile.
     scale: f32,
+    outlines: bool,
 }
 
 impl Frame {
-    fn new(extent: Region, longer_side: u32) -> Self {
+    fn new(extent: Region, longer_side: u32, options: &Options) -> Self {
         let enlarged = longer_side as f32 * (SHORTEST_SIDE / longer_side as f32).ceil();
-        Self { extent, scale: enlarged / extent.width.max(extent.height) as f32 }
+        Self { extent, scale: enlarged / extent.width.max(extent.height) as f32, outlines: !options.hide_outlines }
     }
 
     /// The part of `region` that lies in the extent.
@@ -180,8 +178,7 @@ impl Frame {
         for &region in damaged {
             picture.rect(self.place(region), Style::fill(DAMAGE));
         }
-        let side = set.index().grid_side();
-        for image in set.images().into_iter().filter(|image| image.region.lies_within(side)) {
+        for image in set.images().into_iter().filter(|image| self.outlines && image.usable && image.region.meets(self.extent)) {
             let place = self.place(image.region);
             picture.rect(
                 place.inset(0.5),
@@ -200,8 +197,10 @@ impl Frame {
                 picture.text(tag.centre(), LABEL_SIZE, Align::Centre, Colour::WHITE, &label);
             }
         }
-        picture.legend_row([MARGIN, legend_top], OUTLINE, "an image, with its first asset");
-        picture.legend_row([MARGIN + 230.0, legend_top], GROUND, "no texels");
+        picture.legend_row([MARGIN, legend_top], GROUND, "no texels");
+        if self.outlines {
+            picture.legend_row([MARGIN + 120.0, legend_top], OUTLINE, "an image, with its first asset");
+        }
         if !damaged.is_empty() {
             picture.legend_row([MARGIN + 350.0, legend_top], DAMAGE, &count(damaged.len(), "unusable tile"));
         }

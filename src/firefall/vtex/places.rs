@@ -1,12 +1,16 @@
 //! Relates the images' rectangles to the tiles: do they fit, and which images does a tile belong to?
 
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::ops::Range;
 
-use super::grid::{GRID_SIDE, Layout, OffsetReading, Region, RowOrder, cells};
+use super::grid::{GRID_SIDE, LAYERS, Layout, OffsetReading, Region, RowOrder, cells};
 use super::index::Index;
 use crate::firefall::AssetId;
 use crate::report::{count, list};
+
+/// In level-0 tiles: a picture of over 15,000 pixels each way.
+const LARGEST_PLAUSIBLE: u64 = 128 * 128;
 
 /// How far a reading of `offset` is from fitting the file. Where it fits, every count is zero.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -14,7 +18,7 @@ use crate::report::{count, list};
 pub struct Misfit {
     /// Images whose rectangle is empty or leaves the grid.
     pub outside: usize,
-    /// Images whose rectangle overlaps an earlier one.
+    /// Images whose rectangle overlaps another, less one for each pair.
     pub overlapping: usize,
     /// Tiles that lie in no rectangle.
     pub uncovered: usize,
@@ -25,41 +29,152 @@ impl Misfit {
     pub fn is_none(self) -> bool {
         self == Self::default()
     }
+}
 
+/// What a reading of `offset` makes of one image.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Standing {
+    Sound,
+    /// The whole record is zeros.
+    Blank,
+    NoArea,
+    Outside,
+    /// Larger than any texture, and either over other images or mostly without tiles.
+    Oversized,
+    /// An earlier image has the same rectangle.
+    Twin,
+    /// It has tiles in common with an image that is less in doubt.
+    Overlapping,
+}
+
+impl Standing {
+    pub(super) fn is_usable(self) -> bool {
+        matches!(self, Self::Sound | Self::Twin | Self::Overlapping)
+    }
+}
+
+/// How one reading of the rectangles fits the tiles.
+#[derive(Debug, Clone)]
+pub(super) struct Fit {
+    pub(super) misfit: Misfit,
+    /// By image.
+    pub(super) standings: Vec<Standing>,
+    /// By image: it is unusable, overlaps another, or lacks some of its tiles.
+    pub(super) is_doubtful: Vec<bool>,
+    /// The sharpest level that lists a tile, and those of its tiles that lie in no rectangle.
+    pub(super) level: usize,
+    pub(super) strays: Vec<[u32; 2]>,
+    /// How many records contradict the reading. Stray tiles count as half the records that they would fill.
+    pub(super) contradictions: f64,
+    pub(super) fits_most: bool,
+}
+
+impl Fit {
     pub(super) fn measure(index: &Index, order: RowOrder, offsets: OffsetReading) -> Self {
-        let mut misfit = Self::default();
         let side = index.grid_side();
-        let mut covered = vec![false; (side * side) as usize];
-        // Rectangles that fit paint each tile once. The budget bounds the work on those that do not.
-        let mut budget = 16 * covered.len();
-        for region in index.images.iter().map(|image| offsets.region(image.offset)) {
-            if !region.lies_within(side) {
-                misfit.outside += 1;
-            } else if let Some(left) = budget.checked_sub((region.width * region.height) as usize) {
-                budget = left;
-                let mut overlaps = false;
-                for y in region.y..region.y + region.height {
-                    let line = &mut covered[(y * side + region.x) as usize..][..region.width as usize];
-                    overlaps |= line.contains(&true);
-                    line.fill(true);
-                }
-                misfit.overlapping += usize::from(overlaps);
-            } else {
-                misfit.overlapping += 1;
-            }
-        }
-        if let Some((level, table)) = index.readable_tables().next() {
-            let table_side = table.side();
-            let is_covered = |[x, y]: [u32; 2]| match level {
-                0 => covered[(y * side + x) as usize],
-                _ => {
-                    cells(Region::of_tile(level, [x, y]).tiles(0, side)).any(|[x, y]| covered[(y * side + x) as usize])
-                }
+        let regions: Vec<Region> = index.images.iter().map(|image| offsets.region(image.offset)).collect();
+        let mut seen = HashSet::new();
+        let first_look = index.images.iter().zip(&regions).map(|(image, region)| match image {
+            _ if image.hashes == [0; LAYERS] && image.offset == [0; 4] => Standing::Blank,
+            _ if region.width == 0 || region.height == 0 => Standing::NoArea,
+            _ if !region.lies_within(side) => Standing::Outside,
+            _ if !seen.insert(image.offset) => Standing::Twin,
+            _ => Standing::Sound,
+        });
+        let mut standings: Vec<Standing> = first_look.collect();
+        let mut is_doubtful: Vec<bool> = standings.iter().map(|standing| !standing.is_usable()).collect();
+
+        let sharpest = index.readable_tables().find(|(_, table)| table.tiles().next().is_some());
+        let level = sharpest.map_or(0, |(level, _)| level);
+        let positions: Vec<Option<[u32; 2]>> = sharpest.map_or(Vec::new(), |(_, table)| {
+            let side = table.side();
+            table.tiles().map(|(row, _)| order.position(row, side)).collect()
+        });
+        let under = |position| Region::of_tile(level, position);
+        let mut present = Grid::new(side);
+        positions.iter().flatten().for_each(|&position| present.fill(under(position)));
+
+        // Of two images that overlap, the blame goes to the one that lacks tiles, or else to the larger.
+        let mut placed: Vec<usize> = (0..regions.len()).filter(|&at| standings[at] == Standing::Sound).collect();
+        placed.sort_by_key(|&number| regions[number].area());
+        // Rectangles that fit visit each tile once. The budget bounds the work on those that do not.
+        let mut budget = 16 * u64::from(side).pow(2);
+        let mut tiles_in = vec![0; regions.len()];
+        placed.retain(|&number| {
+            let Some(left) = budget.checked_sub(regions[number].area()) else {
+                standings[number] = Standing::Overlapping;
+                return false;
             };
-            misfit.uncovered =
-                table.tiles().filter(|&(row, _)| !order.position(row, table_side).is_some_and(is_covered)).count();
+            (budget, tiles_in[number]) = (left, present.count(regions[number]));
+            true
+        });
+        placed.sort_by_key(|&number| tiles_in[number] < regions[number].area());
+        let mut covered = Grid::new(side);
+        for number in placed {
+            if covered.count(regions[number]) > 0 {
+                standings[number] = Standing::Overlapping;
+            }
+            covered.fill(regions[number]);
         }
-        misfit
+        let is_stray = |position: &[u32; 2]| covered.count(under(*position)) == 0;
+        let strays: Vec<[u32; 2]> = positions.iter().flatten().copied().filter(is_stray).collect();
+        let uncovered = strays.len() + positions.iter().filter(|position| position.is_none()).count();
+
+        let mut misfit = Misfit { uncovered, ..Misfit::default() };
+        let (mut records, mut contradicting, mut lost, mut clean_tiles) = (0, 0, 0, 0);
+        let mut firsts = HashMap::new();
+        for (number, standing) in standings.iter_mut().enumerate() {
+            let (area, tiles, offset) = (regions[number].area(), tiles_in[number], index.images[number].offset);
+            misfit.outside += usize::from(!standing.is_usable());
+            misfit.overlapping += usize::from(matches!(standing, Standing::Twin | Standing::Overlapping));
+            records += usize::from(*standing != Standing::Twin);
+            if *standing == Standing::Twin {
+                let (first, doubt) = firsts[&offset];
+                (*standing, is_doubtful[number]) = (if first == Standing::Oversized { first } else { *standing }, doubt);
+                continue;
+            }
+            is_doubtful[number] |= *standing != Standing::Sound || tiles < area;
+            contradicting += usize::from(is_doubtful[number] && *standing != Standing::Blank);
+            lost += usize::from(*standing != Standing::Sound || (tiles == 0 && !positions.is_empty()));
+            clean_tiles += if is_doubtful[number] { 0 } else { tiles };
+            if standing.is_usable() && area > LARGEST_PLAUSIBLE && (*standing != Standing::Sound || 2 * tiles < area) {
+                *standing = Standing::Oversized;
+            }
+            firsts.insert(offset, (*standing, is_doubtful[number]));
+        }
+        let stray_share = uncovered as f64 / positions.len().max(1) as f64;
+        let lost_share = lost as f64 / records.max(1) as f64;
+        // The tiles of a lost record are strays too, which should not count twice.
+        let fits_most = misfit.is_none()
+            || 2 * clean_tiles > (positions.len() as u64) << (2 * level)
+            || (lost_share <= 0.5 && stray_share <= 0.5 + lost_share && stray_share < 1.0);
+        let contradictions = contradicting as f64 + stray_share * records as f64 / 2.0;
+        Self { misfit, standings, is_doubtful, level, strays, contradictions, fits_most }
+    }
+}
+
+/// A mark for each tile of level 0.
+struct Grid {
+    side: u32,
+    marks: Vec<bool>,
+}
+
+impl Grid {
+    fn new(side: u32) -> Self {
+        Self { side, marks: vec![false; (side * side) as usize] }
+    }
+
+    fn lines(&self, region: Region) -> impl Iterator<Item = Range<usize>> + use<> {
+        let ([columns, rows], side) = (region.tiles(0, self.side), self.side);
+        rows.map(move |y| (y * side + columns.start) as usize..(y * side + columns.end) as usize)
+    }
+
+    fn fill(&mut self, region: Region) {
+        self.lines(region).for_each(|line| self.marks[line].fill(true));
+    }
+
+    fn count(&self, region: Region) -> u64 {
+        self.lines(region).map(|line| self.marks[line].iter().filter(|&&mark| mark).count() as u64).sum()
     }
 }
 
@@ -105,8 +220,8 @@ impl Index {
         self.images.iter().map(|image| inside(layout.offsets.region(image.offset).tiles(level, side))).collect()
     }
 
-    /// The assets whose images touch any of the tiles in `rows` of `level`.
-    pub(super) fn assets_in(&self, layout: Layout, level: usize, rows: &[u32]) -> Vec<AssetId> {
+    /// The assets of the usable images that touch any of the tiles in `rows` of `level`.
+    pub(super) fn assets_in(&self, fit: &Fit, layout: Layout, level: usize, rows: &[u32]) -> Vec<AssetId> {
         // An export asks once an image, which must not cost a pass over the whole grid each time.
         const FEW_ROWS: usize = 4096;
         let touched: Vec<bool> = match self.table(level) {
@@ -125,8 +240,9 @@ impl Index {
             }
             _ => self.tiles_by_image(layout, level, rows.iter().copied()).into_iter().map(|tiles| tiles > 0).collect(),
         };
-        let images = self.images.iter().zip(touched).filter(|&(_, touched)| touched);
-        let mut assets: Vec<_> = images.flat_map(|(image, _)| image.assets()).flatten().collect();
+        let images = self.images.iter().zip(touched).zip(&fit.standings);
+        let images = images.filter(|&((_, touched), standing)| touched && standing.is_usable());
+        let mut assets: Vec<_> = images.flat_map(|((image, _), _)| image.assets()).flatten().collect();
         assets.sort_unstable();
         assets.dedup();
         assets

@@ -7,14 +7,16 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::prelude::*;
 
+use super::diagnosis;
 use super::grid::{Footprint, LEVELS, Layout, Region, cells, check_layer};
 use super::index::{ImageRecord, Index};
 use super::level::Level;
 use super::pack::clamped_texel;
+use super::patch::Patch;
 use super::set::{TextureSet, levels_in_words, tile_error};
 use super::stored::TileMode;
 use super::table::TileRow;
-use super::tile::{Texel, Tile};
+use super::tile::Tile;
 use crate::firefall::AssetId;
 use crate::picture::{Image, PIXELS};
 use crate::report::count;
@@ -24,7 +26,7 @@ use crate::{Error, Finding, Progress, Result};
 #[derive(Debug, Clone, Copy, Default)]
 #[non_exhaustive]
 pub struct ReplaceOptions {
-    /// Scale a picture of another size to the asset's rectangle, instead of refusing it.
+    /// Scale the picture to the asset's rectangle, whatever its size.
     pub resize: bool,
     /// Paint this layer, instead of the one at the asset's position among its image's hashes.
     pub layer: Option<usize>,
@@ -60,13 +62,6 @@ pub struct Replacement {
     pub findings: Vec<Finding>,
 }
 
-/// The new picture over one place where the asset occurs.
-struct Patch<'a> {
-    region: Region,
-    layer: usize,
-    picture: Cow<'a, Image>,
-}
-
 impl TextureSet {
     /// Works out the tiles and the index that show `picture` as `asset`, in every level at hand.
     ///
@@ -80,20 +75,14 @@ impl TextureSet {
         progress: Progress<'_>,
     ) -> Result<Replacement> {
         let sharpest = self.chosen_level(None)?.number;
-        let patches = self.patches(asset, picture, options, sharpest)?;
-        let levels = (0..LEVELS)
-            .filter(|&level| self.file(level).is_some())
-            .map(|level| self.level(level).and_then(require_whole));
-        let work: Vec<_> = levels
-            .map(|level| level.map(|level| (level, self.touched_tiles(level, &patches))))
-            .collect::<Result<_>>()?;
+        let mut findings = Vec::new();
+        let patches = self.patches(asset, picture, options, sharpest, &mut findings)?;
+        let work = self.levels_at_hand().map(|level| Ok((require_whole(level)?, self.touched_tiles(level, &patches))));
+        let work: Vec<_> = work.collect::<Result<_>>()?;
         let total: u64 = work.iter().map(|(_, tiles)| tiles.len() as u64).sum();
         let done = AtomicU64::new(0);
-        let mut replacement = Replacement {
-            appendices: Vec::new(),
-            index: self.index().clone(),
-            findings: self.stale_levels().into_iter().collect(),
-        };
+        findings.extend(self.stale_levels().into_iter().chain(self.caveats()));
+        let mut replacement = Replacement { appendices: Vec::new(), index: self.index().clone(), findings };
         for (level, positions) in work {
             let redo = |&position: &[u32; 2]| {
                 progress(done.fetch_add(1, Ordering::Relaxed), total);
@@ -134,6 +123,7 @@ impl TextureSet {
         picture: &'a Image,
         options: ReplaceOptions,
         sharpest: usize,
+        findings: &mut Vec<Finding>,
     ) -> Result<Vec<Patch<'a>>> {
         let hash = self.known_hash(asset)?;
         options.layer.map(check_layer).transpose()?;
@@ -141,20 +131,36 @@ impl TextureSet {
         let layout = self.layout();
         let size = [picture.width(), picture.height()];
         let size_at = |region: Region, level| region.texels(layout, level).map(|span| span.len() as u32);
-        let (mut patches, mut fits) = (Vec::new(), options.resize);
-        for image in &self.index().images {
+        let (mut patches, mut fits, mut others) = (Vec::<Patch<'_>>::new(), options.resize, BTreeSet::new());
+        for number in self.usable_images() {
+            let (image, region) = (&self.index().images[number], self.region_of(number));
             for slot in (0..).zip(image.hashes).filter_map(|(slot, other)| (other == hash).then_some(slot)) {
-                let region = self.checked_region(layout.offsets.region(image.offset))?;
+                let layer = options.layer.unwrap_or(slot);
+                if patches.iter().any(|patch| (patch.region, patch.layer) == (region, layer)) {
+                    continue;
+                }
                 let is_exported_size = (0..=sharpest).any(|level| size_at(region, level) == size);
-                let is_packed_size = !is_exported_size && was_padded_from(image, region, layout, size);
-                fits |= is_exported_size || is_packed_size;
-                let picture = if is_packed_size {
-                    Cow::Owned(padded(picture, size_at(region, 0))?)
-                } else {
-                    Cow::Borrowed(picture)
-                };
-                patches.push(Patch { region, layer: options.layer.unwrap_or(slot), picture });
+                let needs_padding = !options.resize && !is_exported_size && was_padded_from(image, region, layout, size);
+                fits |= is_exported_size || needs_padding;
+                let mut picture = Cow::Borrowed(picture);
+                if needs_padding {
+                    let whole @ [width, height] = size_at(region, 0);
+                    picture = Cow::Owned(padded(&picture, whole)?);
+                    let message = format!("the picture was padded to {width} x {height} pixels, by repeating its right and bottom edges");
+                    let finding = Finding::warning("picture-padded", message).with("images", [number]);
+                    findings.push(finding.with_fix("--resize scales it instead"));
+                }
+                others.extend(self.overlapping(number).filter(|&other| self.index().images[other].hashes[layer] != hash));
+                patches.push(Patch { region, layer, picture });
             }
+        }
+        if patches.is_empty() {
+            return Err(self.unusable(asset));
+        }
+        if !others.is_empty() {
+            let others: Vec<usize> = others.into_iter().collect();
+            let message = format!("this also changes {}, which has tiles in common with it", self.image_names(&others));
+            findings.push(Finding::warning("also-replaced", message).with("images", others));
         }
         if fits {
             return Ok(patches);
@@ -169,7 +175,7 @@ impl TextureSet {
     }
 
     fn stale_levels(&self) -> Option<Finding> {
-        let stale: Vec<usize> = (0..LEVELS).filter(|&level| self.file(level).is_none()).collect();
+        let stale: Vec<usize> = (0..LEVELS).filter(|&level| self.level(level).is_err()).collect();
         let message = format!("a copy of {} added later will still show the old picture", levels_in_words(&stale));
         (!stale.is_empty()).then(|| {
             Finding::warning("level-not-replaced", message)
@@ -209,9 +215,16 @@ impl TextureSet {
         patches: &[Patch<'_>],
     ) -> Result<Option<(u32, u32, Vec<u8>)>> {
         let (layout, row) = (self.layout(), self.row_at(level.number, position[0], position[1])?);
-        let old = level.table.get(row).map(|tile| level.unpack(tile)).transpose().map_err(|fault| {
-            tile_error(level, row, fault).with_detail("its other layers would be lost, so nothing was changed")
-        })?;
+        let is_own = |patch: &Patch<'_>| patch.region.meets(Region::of_tile(level.number, position));
+        let old = match level.table.get(row).map(|tile| level.unpack(tile)).transpose() {
+            Ok(old) => old,
+            // A neighbour that is damaged has no border to keep up to date.
+            Err(_) if !patches.iter().any(is_own) => return Ok(None),
+            Err(fault) => {
+                let error = tile_error(level, row, fault);
+                return Err(error.with_detail("its other layers would be lost, so nothing was changed"));
+            }
+        };
         let mut tile = old.as_ref().map_or_else(Tile::blank, |old| old.tile.clone());
         let footprint =
             Footprint::new(layout, position, |other| touched.contains(&other) || self.listed(level, other).is_some());
@@ -232,10 +245,10 @@ impl TextureSet {
     }
 }
 
-/// Bytes added to a cut file would land where its lost tiles belong.
+/// Bytes added to a cut file would land where its lost tiles belong. A row that points astray is no reason to stop.
 fn require_whole(level: Level<'_>) -> Result<Level<'_>> {
     match level.table.tiles().filter(|&(_, tile)| !level.holds(tile)).count() {
-        0 => Ok(level),
+        _ if !diagnosis::is_cut(level) => Ok(level),
         outside => Err(Error::refused(format!(
             "{} lacks {} that the index lists, so nothing was changed",
             level.name,
@@ -254,44 +267,4 @@ fn was_padded_from(image: &ImageRecord, region: Region, layout: Layout, size: [u
 fn padded(picture: &Image, [width, height]: [u32; 2]) -> Result<Image> {
     PIXELS.check(u64::from(width) * u64::from(height))?;
     Image::from_rgba(width, height, cells([0..width, 0..height]).flat_map(|at| clamped_texel(picture, at)).collect())
-}
-
-impl Patch<'_> {
-    /// The new value of the texel `at` of `level`, if it lies in `window`, the patch's texels there.
-    fn texel(&self, layout: Layout, level: usize, window: &[Range<u32>; 2], at: [u32; 2], old: Texel) -> Option<Texel> {
-        if !(window[0].contains(&at[0]) && window[1].contains(&at[1])) {
-            return None;
-        }
-        let size = [self.picture.width(), self.picture.height()];
-        if size == [0, 1].map(|axis| window[axis].len() as u32) {
-            return Some(clamped_texel(&self.picture, [0, 1].map(|axis| at[axis] - window[axis].start)));
-        }
-        // The average of the pixels under the texel. A coarse texel on the edge keeps its neighbour's share.
-        let full = self.region.texels(layout, 0);
-        let [(across, share_across), (down, share_down)] = [0, 1].map(|axis| {
-            let [start, end] = [at[axis], at[axis] + 1]
-                .map(|edge| (edge << level).clamp(full[axis].start, full[axis].end) - full[axis].start);
-            let in_pixels = |edge: u32| f64::from(edge) * f64::from(size[axis]) / full[axis].len() as f64;
-            (in_pixels(start)..in_pixels(end), f64::from(end - start) / f64::from(1 << level))
-        });
-        let share = share_across * share_down;
-        let mut sum = old.map(|channel| f64::from(channel) * (1.0 - share));
-        for (y, weight_down) in weights(&down) {
-            for (x, weight_across) in weights(&across) {
-                let pixel = clamped_texel(&self.picture, [x, y]);
-                sum = std::array::from_fn(|channel| {
-                    sum[channel] + f64::from(pixel[channel]) * weight_down * weight_across * share
-                });
-            }
-        }
-        Some(sum.map(|channel| (channel + 0.5) as u8))
-    }
-}
-
-/// Each pixel that `span` touches, with the part of the span that it takes.
-fn weights(span: &Range<f64>) -> impl Iterator<Item = (u32, f64)> {
-    let (start, end) = (span.start, span.end);
-    let scale = (end - start).recip();
-    (start as u32..end.ceil() as u32)
-        .map(move |pixel| (pixel, (end.min(f64::from(pixel + 1)) - start.max(pixel.into())) * scale))
 }

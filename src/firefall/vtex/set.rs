@@ -6,6 +6,7 @@ use super::grid::{LAYERS, LEVELS, Layout, Region, check_border, check_layer, che
 use super::index::Index;
 use super::level::Level;
 use super::limits::STORED_TILE;
+use super::places::Fit;
 use super::seams::Tally;
 use super::stored::TileFault;
 use super::survey::{LayoutOverrides, Survey};
@@ -46,8 +47,10 @@ pub struct PlacedImage {
     pub number: usize,
     /// The asset of each layer, where the hash names one.
     pub assets: [Option<AssetId>; LAYERS],
-    /// Its tiles. They can be trusted as far as [`Survey::misfit`] says.
+    /// Its tiles.
     pub region: Region,
+    /// Whether they are a place that can be cut out. [`TextureSet::caveats`] says why not.
+    pub usable: bool,
 }
 
 /// A virtual texture: an index, and whichever level files are at hand.
@@ -59,6 +62,7 @@ pub struct TextureSet {
     files: [Option<Arc<dyn Source>>; LEVELS],
     overrides: LayoutOverrides,
     survey: OnceLock<Survey>,
+    fit: OnceLock<Fit>,
 }
 
 impl TextureSet {
@@ -77,13 +81,13 @@ impl TextureSet {
                 }
             }
         }
-        Ok(Self { index, names, files, overrides: LayoutOverrides::default(), survey: OnceLock::new() })
+        Ok(Self { index, names, files, overrides: LayoutOverrides::default(), survey: OnceLock::new(), fit: OnceLock::new() })
     }
 
     /// Uses the given parts of the layout instead of working them out.
     pub fn with_layout(self, overrides: LayoutOverrides) -> Result<Self> {
         overrides.border.map(check_border).transpose()?;
-        Ok(Self { overrides, survey: OnceLock::new(), ..self })
+        Ok(Self { overrides, survey: OnceLock::new(), fit: OnceLock::new(), ..self })
     }
 
     /// The index.
@@ -117,8 +121,23 @@ impl TextureSet {
     }
 
     pub(super) fn placed_image(&self, number: usize) -> PlacedImage {
-        let image = &self.index.images[number];
-        PlacedImage { number, assets: image.assets(), region: self.layout().offsets.region(image.offset) }
+        let (assets, usable) = (self.index.images[number].assets(), self.fit().standings[number].is_usable());
+        PlacedImage { number, assets, region: self.region_of(number), usable }
+    }
+
+    pub(super) fn region_of(&self, number: usize) -> Region {
+        self.layout().offsets.region(self.index.images[number].offset)
+    }
+
+    /// What the layout in use makes of each image.
+    pub(super) fn fit(&self) -> &Fit {
+        let layout = self.layout();
+        self.fit.get_or_init(|| Fit::measure(&self.index, layout.order, layout.offsets))
+    }
+
+    /// The numbers of the images that can be cut out.
+    pub(super) fn usable_images(&self) -> impl Iterator<Item = usize> {
+        self.fit().standings.iter().enumerate().filter(|(_, standing)| standing.is_usable()).map(|(number, _)| number)
     }
 
     /// The row of the tile at `x`, `y` in a level's table.

@@ -65,14 +65,15 @@ impl Window<'_> {
 }
 
 impl Band<'_> {
-    /// Calls `visit` with each of the window's lines that lie in this band, from the top.
-    pub(super) fn for_each_line(&self, layer: usize, mut visit: impl FnMut(&[Texel]) -> Result<()>) -> Result<()> {
+    /// Calls `visit` with each of the window's lines that lie in this band, from the top, and where it has a tile.
+    pub(super) fn for_each_line(&self, layer: usize, mut visit: impl FnMut(&[Texel], &[bool]) -> Result<()>) -> Result<()> {
         let (border, inner) = (self.window.layout.border as usize, self.window.layout.inner_side() as usize);
         let [across, down] = self.window.texels.clone().map(|span| span.start as usize..span.end as usize);
         let skipped = across.start - self.columns.start as usize * inner;
         let mut lines: [Vec<Texel>; BLOCK_SIDE] = std::array::from_fn(|_| vec![[0; 4]; self.columns.len() * inner]);
         for (row, tiles) in self.rows.clone().zip(self.tiles.chunks(self.columns.len())) {
             let top = row as usize * inner;
+            let present: Vec<bool> = tiles.iter().flat_map(|tile| std::iter::repeat_n(tile.is_some(), inner)).collect();
             let mut decoded = None;
             for y in (top.max(down.start)..down.end.min(top + inner)).map(|y| y - top + border) {
                 if decoded.replace(y / BLOCK_SIDE) != Some(y / BLOCK_SIDE) {
@@ -83,7 +84,7 @@ impl Band<'_> {
                         }
                     }
                 }
-                visit(&lines[y % BLOCK_SIDE][skipped..][..across.len()])?;
+                visit(&lines[y % BLOCK_SIDE][skipped..][..across.len()], &present[skipped..][..across.len()])?;
             }
         }
         Ok(())

@@ -28,7 +28,11 @@ pub(super) fn summarise(set: &TextureSet) -> Summary {
         OffsetReading::Corners => "left, top, right, bottom",
     };
     let misfit = survey.misfit;
-    let verdict = if misfit.is_none() { "fits" } else { "does not fit" };
+    let verdict = match (misfit.is_none(), survey.fits_most) {
+        (true, _) => "fits",
+        (_, true) => "fits all but",
+        _ => "does not fit",
+    };
     summary.say("offsets", layout.offsets.to_string(), format!("{reading} ({verdict}: {misfit})"));
     let counts = [("outside", misfit.outside), ("overlapping", misfit.overlapping), ("uncovered", misfit.uncovered)];
     let fit = [("value", layout.offsets.to_string().into()), ("fits", misfit.is_none().into())]

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::grid::{Layout, OffsetReading, RowOrder, TILE_SIDE, WIDEST_BORDER};
 use super::index::Index;
-use super::places::Misfit;
+use super::places::{Fit, Misfit};
 use super::seams::{Tally, Verdict};
 use crate::report::count;
 
@@ -16,7 +16,7 @@ pub struct LayoutOverrides {
     pub order: Option<RowOrder>,
     /// The border, from 0 to 8.
     pub border: Option<u32>,
-    /// The reading of `offset`. Giving it allows cutting by asset even where it does not fit.
+    /// The reading of `offset`. Giving it allows cutting by asset even where most of the set contradicts it.
     pub offsets: Option<OffsetReading>,
 }
 
@@ -76,6 +76,8 @@ pub struct Survey {
     pub border_basis: Basis,
     /// How well the images' rectangles fit the tiles under this layout.
     pub misfit: Misfit,
+    /// Whether they fit most of the set. The odd images and tiles are then judged one by one.
+    pub fits_most: bool,
     /// Whether the user chose the reading of `offset`.
     pub(super) offsets_given: bool,
 }
@@ -90,7 +92,7 @@ impl Survey {
 
         // The orders that the pixels leave open, the best first. The rectangles decide between them.
         let is_open = |verdict: &&Verdict| !best.is_supported() || best.is_rivalled_by(**verdict);
-        let mut open: Vec<(RowOrder, (OffsetReading, Misfit))> = Vec::new();
+        let mut open: Vec<(RowOrder, (OffsetReading, Fit))> = Vec::new();
         for verdict in verdicts.iter().filter(is_open) {
             if open.iter().all(|&(order, _)| order != verdict.order) {
                 open.push((verdict.order, fit(verdict.order)));
@@ -99,10 +101,14 @@ impl Survey {
         if !best.is_supported() {
             open.sort_by_key(|&(order, _)| order as usize);
         }
-        if open.iter().any(|(_, (_, misfit))| misfit.is_none()) {
-            open.retain(|(_, (_, misfit))| misfit.is_none());
+        if open.iter().any(|(_, (_, fit))| fit.misfit.is_none()) {
+            open.retain(|(_, (_, fit))| fit.misfit.is_none());
+        } else if open.iter().any(|(_, (_, fit))| fit.fits_most) {
+            open.retain(|(_, (_, fit))| fit.fits_most);
+            let fewest = open.iter().map(|(_, (_, fit))| fit.contradictions).fold(f64::MAX, f64::min);
+            open.retain(|(_, (_, fit))| fit.contradictions <= 1.25 * fewest);
         }
-        let (order, (offsets, misfit)) = open[0];
+        let (order, (offsets, ref fit)) = open[0];
         verdicts.retain(|verdict| verdict.order == order);
         let (best, second) = (verdicts[0], verdicts[1]);
 
@@ -110,13 +116,13 @@ impl Survey {
             Some(_) => Basis::Given,
             None if open[1..].iter().any(|&(other, _)| !place_alike(index, order, other)) => Basis::Assumed,
             None if best.is_supported() => pixels(best),
-            None if misfit.is_none() => Basis::Index,
+            None if fit.fits_most => Basis::Index,
             None => Basis::Assumed,
         };
         let (border, border_basis) = match overrides.border {
             Some(border) => (border, Basis::Given),
             None if best.is_supported() && !best.is_rivalled_by(second) => (best.border, pixels(best)),
-            None => match border_from_sizes(index, offsets) {
+            None => match border_from_sizes(index, fit, offsets, best.seams > 0) {
                 Some(border) if pixels_allow(&verdicts, border) => (border, Basis::Index),
                 _ if best.is_supported() => (best.border, Basis::Assumed),
                 _ => (Layout::USUAL.border, Basis::Assumed),
@@ -126,7 +132,8 @@ impl Survey {
             layout: Layout { order, border, offsets },
             order_basis,
             border_basis,
-            misfit,
+            misfit: fit.misfit,
+            fits_most: fit.fits_most,
             offsets_given: overrides.offsets.is_some(),
         }
     }
@@ -138,7 +145,7 @@ impl Survey {
 
     /// Whether the evidence is good enough to say which assets a tile belongs to.
     pub(super) fn locates_assets(&self) -> bool {
-        self.order_basis != Basis::Assumed && (self.offsets_given || self.misfit.is_none())
+        self.order_basis != Basis::Assumed && (self.offsets_given || self.fits_most)
     }
 
     /// The parts that are guessed, each as a phrase with the flag that settles it.
@@ -152,7 +159,7 @@ impl Survey {
 
     /// What speaks against the reading of `offset`, as a phrase with the flag that overrules it.
     pub(super) fn objection(&self) -> Option<String> {
-        (!self.misfit.is_none() && !self.offsets_given).then(|| {
+        (!self.fits_most && !self.offsets_given).then(|| {
             format!("the images' places do not fit the tiles ({}; --offsets size uses them anyway)", self.misfit)
         })
     }
@@ -166,14 +173,15 @@ fn pixels_allow(verdicts: &[Verdict], border: u32) -> bool {
     if best.is_supported() { is_contender } else { best.seams == 0 || border == 0 }
 }
 
-/// The first reading of `offset` that fits, or else the likeliest one.
-fn best_reading(index: &Index, order: RowOrder, given: Option<OffsetReading>) -> (OffsetReading, Misfit) {
-    let measure = |reading| (reading, Misfit::measure(index, order, reading));
+/// The reading of `offset` that the fewest records and tiles contradict; among equals, the likeliest.
+fn best_reading(index: &Index, order: RowOrder, given: Option<OffsetReading>) -> (OffsetReading, Fit) {
+    let measure = |reading| (reading, Fit::measure(index, order, reading));
     let first = measure(given.unwrap_or_default());
-    if given.is_some() || first.1.is_none() {
+    if given.is_some() || first.1.contradictions == 0.0 {
         return first;
     }
-    OffsetReading::ALL[1..].iter().copied().map(measure).find(|(_, misfit)| misfit.is_none()).unwrap_or(first)
+    let is_better = |(_, a): &(_, Fit), (_, b): &(_, Fit)| (!a.fits_most, a.contradictions) < (!b.fits_most, b.contradictions);
+    OffsetReading::ALL[1..].iter().copied().map(measure).fold(first, |best, next| if is_better(&next, &best) { next } else { best })
 }
 
 /// Whether two orders put every tile in the same place, as they do in a very small set.
@@ -183,15 +191,20 @@ fn place_alike(index: &Index, first: RowOrder, second: RowOrder) -> bool {
     })
 }
 
-/// The border under which the images' `bounds` fill their tiles exactly, if there is one.
-fn border_from_sizes(index: &Index, offsets: OffsetReading) -> Option<u32> {
-    let fills = |border: &u32| {
-        index.images.iter().all(|image| {
-            let region = offsets.region(image.offset);
-            [region.width, region.height].map(|tiles| tiles.saturating_mul(TILE_SIDE - 2 * border))
-                == image.source_size()
-        })
+/// The border under which the `bounds` of most images fill their tiles exactly, if there is one.
+///
+/// A source of a power of two makes border 0 look right, whatever it was scaled to, so that counts only `with_seams`.
+fn border_from_sizes(index: &Index, fit: &Fit, offsets: OffsetReading, with_seams: bool) -> Option<u32> {
+    let images = || index.images.iter().zip(&fit.standings).filter(|(_, standing)| standing.is_usable());
+    let votes = |border: u32| {
+        let fills = images().filter(|(image, _)| {
+            let (region, size) = (offsets.region(image.offset), image.source_size());
+            let proves_nothing = border == 0 && !with_seams && size.iter().all(|side| side.is_power_of_two());
+            [region.width, region.height].map(|tiles| tiles * (TILE_SIDE - 2 * border)) == size && !proves_nothing
+        });
+        fills.count()
     };
-    let mut borders = (0..=WIDEST_BORDER).filter(fills);
+    let enough = images().count().div_ceil(2).max(1);
+    let mut borders = (0..=WIDEST_BORDER).filter(|&border| votes(border) >= enough);
     borders.next().filter(|_| borders.next().is_none())
 }
