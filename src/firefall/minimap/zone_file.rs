@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::limits::ZONE_BYTES;
-use super::quadtree::CHUNK_SIDE;
+use super::quadtree::{CHUNK_SIDE, Cell};
 use crate::binary::Cursor;
 use crate::{Context, Error, Result, Source};
 
@@ -24,6 +24,23 @@ pub(in crate::firefall) struct ChunkRange {
     pub(in crate::firefall) face: u32,
     pub(in crate::firefall) first: [u32; 2],
     pub(in crate::firefall) last: [u32; 2],
+}
+
+impl ChunkRange {
+    pub(in crate::firefall) fn contains(self, chunk: [u32; 2]) -> bool {
+        (0..2).all(|axis| (self.first[axis]..=self.last[axis]).contains(&chunk[axis]))
+    }
+
+    /// The south-west and the north-east corner, in metres from the face's.
+    pub(in crate::firefall) fn corners(self) -> [[f64; 2]; 2] {
+        [self.first.map(|at| f64::from(at) * CHUNK_SIDE), self.last.map(|at| (f64::from(at) + 1.0) * CHUNK_SIDE)]
+    }
+
+    pub(in crate::firefall) fn meets(self, face: u32, zoom: u32, position: [u32; 2]) -> bool {
+        let ([start, end], cell) = (self.corners(), Cell { zoom, x: position[0], y: position[1] });
+        let reach = f64::from(cell.side()) / 2.0;
+        face == self.face && (0..2).all(|at| start[at] - reach < cell.centre()[at] && cell.centre()[at] < end[at] + reach)
+    }
 }
 
 /// What is known of a `.zone`.
