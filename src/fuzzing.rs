@@ -21,7 +21,10 @@ pub fn lzma(bytes: &[u8]) {
     let properties = lzma::Properties::from_byte(first).filter(|_| first % 9 < 5).unwrap_or(lzma::Properties::USUAL);
     let input = |job: usize| &stream[..stream.len() - stream.len() * (job % 3) / 7];
     let mut outputs: Vec<Vec<u8>> = (0..24).map(|job| vec![0; 1 + job * 97]).collect();
-    let jobs = outputs.iter_mut().enumerate().map(|(job, output)| lzma::Job { properties, input: input(job), output });
+    let jobs = outputs
+        .iter_mut()
+        .enumerate()
+        .map(|(job, output)| lzma::Job::new(input(job), vec![(properties, &mut output[..])]));
     for (job, outcome) in lzma::decompress_many(jobs.collect()).into_iter().enumerate() {
         let mut alone = vec![0; outputs[job].len()];
         let expected = lzma::decompress(properties, input(job), &mut alone);

@@ -70,7 +70,8 @@ mod tests {
 
     #[test]
     fn z_is_worked_out() {
-        let decoded = [[0, 128, 0, 128], [0, 64, 0, 191], [0, 255, 0, 255]].map(|texel| Packing::XInAlpha.decode(texel));
+        let decoded =
+            [[0, 128, 0, 128], [0, 64, 0, 191], [0, 255, 0, 255]].map(|texel| Packing::XInAlpha.decode(texel));
         assert_eq!(decoded, [[128, 128, 255, 255], [191, 64, 218, 255], [255, 255, 128, 255]]);
     }
 

@@ -7,6 +7,7 @@ use worldkiln::firefall::minimap::{Options, WorldDir};
 use worldkiln::picture::Image;
 
 use crate::common::{Scratch, corpus, corpus_files};
+use crate::files::{mirrored, psnr};
 
 fn path(name: &str) -> String {
     corpus("synthetic/minimap").join(name).to_string_lossy().into_owned()
@@ -29,7 +30,7 @@ fn zone_12_has_the_published_rows_and_five_nested_outlines() {
     assert_eq!(rows, published);
     let outlines: Vec<_> =
         zone.stitch(&Options::default()).unwrap().placements.iter().map(|at| [at.x, at.y, at.width]).collect();
-    assert_eq!(outlines, [[0, 0, 896], [448, 448, 448], [672, 672, 224], [672, 672, 112], [672, 672, 56]]);
+    assert_eq!(outlines, [[0, 0, 896], [448, 0, 448], [672, 0, 224], [672, 112, 112], [672, 168, 56]]);
 }
 
 #[test]
@@ -39,13 +40,12 @@ fn zone_77_renders_within_30_db() {
     for name in ["77.worldDir", "77-embedded.worldDir"] {
         let scratch = Scratch::new();
         scratch.expect(0, &["check", &path(name), "--strict"]);
-        scratch.expect(0, &["render", &path(name), "zone.png", "--bare"]);
-        let image = Image::from_png(&scratch.read("zone.png")).unwrap();
-        assert_eq!((image.width(), image.height()), (expected.width(), expected.height()));
-        let squares: f64 =
-            image.rgba().iter().zip(expected.rgba()).map(|(a, b)| f64::from(a.abs_diff(*b)).powi(2)).sum();
-        let decibels = 10.0 * (255.0 * 255.0 * f64::from(image.width() * image.height() * 3) / squares).log10();
-        assert!(decibels >= 30.0, "{name}: {decibels} dB");
+        for (flag, expected) in
+            [("--y-down", &expected), ("--flip-y", &mirrored(&expected)), ("--quiet", &mirrored(&expected))]
+        {
+            scratch.expect(0, &["render", &path(name), "zone.png", "--bare", "--force", flag]);
+            assert!(psnr(&Image::from_png(&scratch.read("zone.png")).unwrap(), expected) >= 30.0, "{name} {flag}");
+        }
     }
 }
 

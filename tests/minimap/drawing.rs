@@ -76,10 +76,10 @@ fn holes_are_filled_from_coarser_tiles_within_the_finest_extent() {
         Tile::new([1, 10, 4, 2], &layer(10, &halves)),
     ];
     let picture = render(&tiles, &tiles, &options(|_| {}));
-    assert_eq!(codes(picture.notes()), ["texture-reading", "holes-filled"]);
-    assert_eq!(cells(&picture.to_image().unwrap(), 8), [[RED, GREEN, BLUE], [[0; 4], GREEN, RED]]);
+    assert_eq!(codes(picture.notes()), ["texture-reading", "holes-filled", "row-order"]);
+    assert_eq!(cells(&picture.to_image().unwrap(), 8), [[[0; 4], GREEN, RED], [RED, GREEN, BLUE]]);
     let drawn = |present: &[Tile], options| render(&tiles, present, &options).to_image().unwrap();
-    assert_eq!(cells(&drawn(&tiles, options(|o| o.flip_y = true)), 8), [[[0; 4], GREEN, RED], [RED, GREEN, BLUE]]);
+    assert_eq!(cells(&drawn(&tiles, options(|o| o.y_down = true)), 8), [[RED, GREEN, BLUE], [[0; 4], GREEN, RED]]);
     assert_eq!(drawn(&tiles, options(|o| o.zoom = Some(10))).rgba(), halves);
     assert_eq!(cells(&drawn(&tiles[2..], options(|_| {})), 8), [[[0; 4], GREEN, BLUE]; 2]);
 }
@@ -90,21 +90,8 @@ fn the_layer_is_chosen_and_a_damaged_tile_is_left_out() {
     let mut tiles = [Tile::new([1, 11, 0, 0], &both), Tile::new([1, 11, 1, 0], &both)];
     tiles[1].bytes.pop();
     let picture = render(&tiles, &tiles, &options(|options| options.layer = Layer::Normal));
-    assert_eq!(codes(picture.notes()), ["texture-reading", "tile-left-out"]);
+    assert_eq!(codes(picture.notes()), ["texture-reading", "tile-left-out", "row-order"]);
     assert_eq!(cells(&picture.to_image().unwrap(), 8), [[BLUE, [0; 4]]]);
-}
-
-#[test]
-fn textures_that_run_against_y_are_noticed() {
-    let ramp = |first: u8| {
-        layer(10, &(first..first + 8).rev().flat_map(|row| [row * 16, 0, 0, 255].repeat(8)).collect::<Vec<_>>())
-    };
-    let tiles = [Tile::new([0, 11, 0, 0], &ramp(0)), Tile::new([0, 11, 0, 1], &ramp(8))];
-    assert_eq!(codes(render(&tiles, &tiles, &options(|_| {})).notes()), ["texture-reading", "poor-seams"]);
-    let picture = render(&tiles, &tiles, &options(|options| options.texture.flip = true));
-    assert_eq!(codes(picture.notes()), ["texture-reading"]);
-    let image = picture.to_image().unwrap();
-    assert!((0..16).all(|y| u32::from(pixel(&image, 0, y)[0]) == y * 16));
 }
 
 #[test]
@@ -129,7 +116,7 @@ fn a_long_diagonal_that_cannot_be_split_stays_small() {
     let tiles: Vec<_> = (0..600).map(|at| Tile::plain([0, 11, at, at], RED)).collect();
     let picture = render(&tiles, &tiles, &options(|_| {}));
     assert_eq!((picture.width(), picture.height()), (2400, 2400));
-    assert_eq!(codes(picture.notes()), ["texture-reading", "picture-scaled"]);
+    assert_eq!(codes(picture.notes()), ["texture-reading", "row-order", "picture-scaled"]);
 }
 
 #[test]

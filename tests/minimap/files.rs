@@ -116,6 +116,37 @@ pub fn render(listed: &[Tile], present: &[Tile], options: &Options) -> Picture {
     WorldDir::read(&loose(listed)).unwrap().render(&Context::new("1.worldDir", &folder(present)), options).unwrap()
 }
 
+/// Over red, green and blue.
+pub fn psnr(a: &Image, b: &Image) -> f64 {
+    assert_eq!((a.width(), a.height()), (b.width(), b.height()));
+    let pairs = a.rgba().iter().zip(b.rgba()).enumerate().filter(|(at, _)| at % 4 != 3);
+    let squares: f64 = pairs.map(|(_, (a, b))| f64::from(a.abs_diff(*b)).powi(2)).sum();
+    10.0 * (255.0 * 255.0 * f64::from(a.width() * a.height() * 3) / squares).log10()
+}
+
+/// Top to bottom.
+pub fn mirrored(image: &Image) -> Image {
+    let rows: Vec<_> = image.rgba().chunks(4 * image.width() as usize).rev().collect();
+    Image::from_rgba(image.width(), image.height(), rows.concat()).unwrap()
+}
+
+pub fn is_opaque(image: &Image) -> bool {
+    image.rgba().chunks(4).all(|pixel| pixel[3] == 255)
+}
+
+/// A layer of a `.zone`, behind its marker.
+pub fn marked(id: u32, body: &[u8]) -> Vec<u8> {
+    [&0x12ED_5A12_ED5B_12ED_u64.to_le_bytes()[..], &layer(id, body)].concat()
+}
+
+/// A `.zone` whose `range` is face, min x, max x, min y and max y. Some layers have the marker, and some are unknown.
+pub fn zone_file(range: [u32; 5]) -> Vec<u8> {
+    let chunks = [layer(0x10101, &words(&[range[1], range[3], 7])), marked(0x10000, &words(&range))].concat();
+    let bounds = words(&[-700.0, -500.0, 0.0, 700.0, 500.0, 90.0].map(f32::to_bits));
+    let root = [marked(0x20000, b"sky"), marked(0x21000, &bounds), marked(0x20400, &chunks)].concat();
+    [&b"ZONE"[..], &words(&[8, 1, 2]), &string("Secret Name"), &marked(0x30000, &root)].concat()
+}
+
 pub fn codes(findings: &[Finding]) -> Vec<&'static str> {
     findings.iter().map(|finding| finding.code).collect()
 }

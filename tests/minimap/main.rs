@@ -1,6 +1,7 @@
 //! Firefall's mini-map, tested on files that are written here byte by byte, and on the corpus.
 #![cfg(feature = "cli")]
 
+mod cases;
 mod checking;
 mod commands;
 #[path = "../common/mod.rs"]
@@ -9,3 +10,5 @@ mod corpus;
 mod drawing;
 mod files;
 mod keeping;
+mod north;
+mod places;

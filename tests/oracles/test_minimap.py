@@ -47,5 +47,5 @@ def test_textures_without_a_header_are_told_apart(worldkiln, corpus, tmp_path):
         (tmp_path / "tile.json").write_text(json.dumps(document))
         worldkiln("convert", "tile.json", "tile.worldMap", "--force")
         assert layers_of((tmp_path / "tile.worldMap").read_bytes()) == {10: data}
-        worldkiln("render", "tile.worldMap", "tile.png", "--bare", "--force")
+        worldkiln("render", "tile.worldMap", "tile.png", "--bare", "--y-down", "--force")
         assert_same_pixels(tmp_path / "tile.png", expected)

@@ -80,20 +80,14 @@ fn unrelated_tiles_refuse_assets_until_flags_are_given() {
 }
 
 #[test]
-fn places_that_do_not_fit_refuse_assets() {
-    for (offset, expected) in
-        [([1023, 1, 2, 3], (1, 0, 6)), ([3, 1, 3, 3], (0, 1, 0)), ([4, 1, 2, 2], (0, 0, 2)), ([u32::MAX; 4], (1, 0, 6))]
-    {
-        let mut files = Files::usual();
-        files.edit_index(|index| index.images[1].offset = offset);
-        let misfit = files.open().survey().misfit;
-        assert_eq!((misfit.outside, misfit.overlapping, misfit.uncovered), expected);
-        assert_eq!(codes(&files.check(false)), ["places-misfit"]);
-        let scratch = files.on_disk();
-        assert!(scratch.expect(1, &words("vtex export vt --all --out-dir out")).stderr.contains("--region"));
-        scratch.expect(0, &words("vtex export vt --asset 10 --offsets size --out-dir out"));
-        scratch.expect(0, &words("render vt atlas.png --offsets size"));
-    }
+fn a_set_is_refused_only_if_no_reading_fits_most_of_it() {
+    let mut files = Files::usual();
+    files.edit_index(|index| index.images.iter_mut().for_each(|image| image.offset[0] += 500));
+    assert_eq!(codes(&files.check(true)), ["places-misfit"]);
+    let scratch = files.on_disk();
+    assert!(scratch.expect(1, &words("vtex export vt --all --out-dir out")).stderr.contains("--region"));
+    scratch.expect(0, &words("vtex export vt --asset 10 --offsets size --out-dir out"));
+    scratch.expect(0, &words("render vt atlas.png --offsets size"));
 }
 
 #[test]

@@ -4,11 +4,13 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod cases;
 mod check;
 mod corpus;
 mod export;
 mod index;
 mod layout;
+mod oddities;
 mod pack;
 mod replace;
 mod support;

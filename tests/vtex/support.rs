@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use serde_json::{Value, json};
-use worldkiln::firefall::vtex::{INDEX_NAME, Index, Manifest, TextureSet, TileRow, level_name};
+use worldkiln::firefall::vtex::{Channels, INDEX_NAME, Index, Manifest, TextureSet, TileRow, level_name};
 use worldkiln::picture::Image;
 use worldkiln::{Context, Finding, MemoryFolder};
 
@@ -32,6 +32,12 @@ pub fn psnr(a: &Image, b: &Image) -> f64 {
     10.0 * (255.0_f64.powi(2) * a.rgba().len() as f64 / squares).log10()
 }
 
+/// Over red, green and blue alone.
+pub fn colour_psnr(a: &Image, b: &Image) -> f64 {
+    let opaque = |image: &Image| Image::from_rgba(image.width(), image.height(), Channels::Rgb.of(image)).unwrap();
+    psnr(&opaque(a), &opaque(b)) - 10.0 * (4.0_f64 / 3.0).log10()
+}
+
 pub fn read_png(scratch: &Scratch, name: &str) -> Image {
     Image::from_png(&scratch.read(name)).unwrap()
 }
@@ -43,8 +49,19 @@ pub struct Files(pub BTreeMap<String, Vec<u8>>);
 impl Files {
     /// Two images side by side, as `PLACES` says. Layer `l` of image `i` is asset `10 * (i + 1) + l`.
     pub fn pack(order: &str, border: u32, mode: u8, paint: impl Fn(u32, u32, u32) -> Image) -> Self {
+        Self::pack_at(&PLACES, order, border, mode, paint)
+    }
+
+    /// As [`Self::pack`], with an image at each of `places`.
+    pub fn pack_at(
+        places: &[[u32; 4]],
+        order: &str,
+        border: u32,
+        mode: u8,
+        paint: impl Fn(u32, u32, u32) -> Image,
+    ) -> Self {
         let (mut pictures, mut images) = (MemoryFolder::new(), Vec::new());
-        for (first_asset, [x, y, width, height]) in [10, 20].into_iter().zip(PLACES) {
+        for (first_asset, &[x, y, width, height]) in (10..).step_by(10).zip(places) {
             let layers = (first_asset..first_asset + 3).map(|asset| {
                 let [width, height] = [width, height].map(|tiles| tiles * (128 - 2 * border));
                 pictures.insert(&format!("{asset}.png"), paint(width, height, asset).to_png().unwrap());

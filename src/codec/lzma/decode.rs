@@ -4,7 +4,8 @@ use std::hint::select_unpredictable as select;
 
 use super::model::{
     self, ALIGN_BITS, FIRST_CODED_SLOT, FIRST_DIRECT_SLOT, FIRST_MATCH_STATE, FLAGS_BY_POSITION, FLAGS_BY_STATE,
-    LITERALS, LOW_BITS, MATCH_LENGTH, POSITION_STATES, REPEAT_LENGTH, SHORTEST_MATCH, SLOTS, TWO_TIERS, length, literal,
+    LITERALS, LOW_BITS, MATCH_LENGTH, POSITION_STATES, REPEAT_LENGTH, SHORTEST_MATCH, SLOTS, TWO_TIERS, length,
+    literal,
 };
 use super::range::{Block, RangeDecoder};
 use super::stream::{LzmaError, Outcome, Properties, StreamEnd};

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::check::{about_tile, check_name};
+use super::codes;
 use super::directory::{Entry, Offsets};
 use super::layers::RawString;
 use super::limits::{DIRECTORY_BYTES, ENTRIES};
@@ -10,7 +11,7 @@ use super::quadtree;
 use super::zone::earlier_twins;
 use super::{WorldDir, WorldMap};
 use crate::report::{count, list};
-use crate::{Error, Finding, Result, Severity};
+use crate::{Error, ErrorKind, Finding, Remedy, Result, Severity};
 
 /// Makes a [`WorldDir`] from tiles. Its entries are in the order of their names.
 #[derive(Debug, Clone)]
@@ -61,10 +62,9 @@ impl Builder {
         let earlier = self.earlier.get(&key);
         let named_face = quadtree::parse_name(name).map(|[face, ..]| face);
         let face = earlier.map(|(_, entry)| entry.face).or(named_face).or(face).ok_or_else(|| {
-            Error::refused("the name does not say which cube face the tile lies on").with_hint(format!(
-                "add --face N, or name it like {}",
-                quadtree::name_for(0, frame.zoom, frame.entry_id)
-            ))
+            Error::refused("the name does not say which cube face the tile lies on")
+                .with_hint(format!("name it like {}", quadtree::name_for(0, frame.zoom, frame.entry_id)))
+                .with_remedy(Remedy::option("face").with_value("N"), "gives the face instead")
         })?;
         let is_embedded = self.directory.is_embedded();
         if is_embedded {
@@ -73,8 +73,7 @@ impl Builder {
         let (rank, entry) =
             self.earlier.remove(&key).unwrap_or((usize::MAX, Entry { name: RawString::new(name), ..Entry::default() }));
         let entry = Entry { offset: 0, length: tile.bytes.len() as u32, face, frame, ..entry };
-        let mismatch =
-            check_name(name, Some(face), &frame).map(|finding| Finding { severity: Severity::Warning, ..finding });
+        let mismatch = check_name(name, Some(face), &frame).map(|finding| finding.with_severity(Severity::Warning));
         self.findings.extend(mismatch.map(|finding| about_tile(name, finding)));
         self.tiles.insert(key, (rank, entry, if is_embedded { tile.bytes } else { Vec::new() }));
         Ok(())
@@ -89,16 +88,19 @@ impl Builder {
         if !dropped.is_empty() {
             let message = format!("this drops {} of the original: {}", count(dropped.len(), "tile"), list(&dropped, 3));
             if !allow_loss {
-                return Err(Error::new(crate::ErrorKind::Loss, message).with_hint("add them, or use --allow-loss"));
+                let refusal = Error::new(ErrorKind::Loss, message).with_hint("add them");
+                return Err(refusal.with_remedy(Remedy::ALLOW_LOSS, "leaves them out"));
             }
-            self.findings.push(Finding::warning("tiles-dropped", message).with("tiles", dropped.len()));
+            self.findings.push(codes::TILES_DROPPED.finding(message).with("tiles", dropped.len()));
         }
         let mut tiles: Vec<_> = self.tiles.into_values().collect();
         tiles.sort_by_key(|(rank, ..)| *rank);
         let (entries, files): (Vec<_>, Vec<_>) = tiles.into_iter().map(|(_, entry, bytes)| (entry, bytes)).unzip();
         let twins = earlier_twins(entries.iter().map(|entry| (entry.face, entry.frame.zoom, entry.frame.entry_id)));
         for (entry, first) in entries.iter().zip(twins).filter_map(|(entry, first)| Some((entry, &entries[first?]))) {
-            let finding = Finding::warning("duplicate-tile", format!("it has the same place as {}", first.name.text()));
+            let finding = codes::DUPLICATE_TILE
+                .finding(format!("it has the same place as {}", first.name.text()))
+                .with_severity(Severity::Warning);
             self.findings.push(about_tile(&entry.name.text(), finding));
         }
         let mut directory = WorldDir { entries, ..self.directory };

@@ -3,12 +3,13 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use super::codes;
 use super::directory::{ENTRY_LAYER, Offsets};
 use super::quadtree::{self, FACES, FINEST_ZOOM, Frame};
 use super::zone::earlier_twins;
 use super::{Layer, Options, TILE_FOLDER, TextureOverride, WorldDir, WorldMap, Zone};
 use crate::report::{count, grouped, list};
-use crate::{Context, Error, ErrorKind, Finding, Format, Result};
+use crate::{Code, Context, Error, ErrorKind, Finding, Format, Remedy, Result};
 
 /// The findings of payloads that were unpacked before. A check of a game's folder meets every tile twice.
 #[derive(Debug, Clone, Default)]
@@ -37,8 +38,8 @@ impl Memory {
 }
 
 /// An error as a finding of another code.
-pub(super) fn recoded(code: &'static str, error: &Error) -> Finding {
-    Finding { code, ..Finding::from(error) }
+pub(super) fn recoded(code: Code, error: &Error) -> Finding {
+    Finding { code: code.name, severity: code.severity, ..Finding::from(error) }
 }
 
 /// Makes a finding say which tile it is about.
@@ -48,30 +49,35 @@ pub(super) fn about_tile(name: &str, finding: Finding) -> Finding {
 
 fn extra_bytes(number: usize) -> Option<Finding> {
     let message = || format!("nothing explains {}; they are kept", count(number, "byte"));
-    (number > 0).then(|| Finding::note("extra-bytes", message()).with("bytes", number))
+    (number > 0).then(|| codes::EXTRA_BYTES.finding(message()).with("bytes", number))
 }
 
 fn unknown_layers(ids: Vec<u32>) -> Option<Finding> {
     let message = format!("no source describes a layer {} in this place; it is kept", list(&ids, 8));
-    (!ids.is_empty()).then(|| Finding::note("unknown-layer", message).with("layers", ids))
+    (!ids.is_empty()).then(|| codes::UNKNOWN_LAYER.finding(message).with("layers", ids))
 }
 
 fn check_payload(tile: &WorldMap, told: &TextureOverride) -> Vec<Finding> {
     let payload = match tile.payload() {
         Ok(payload) => payload,
         Err(error) => {
-            return vec![recoded(if tile.is_compressed() { "damaged-stream" } else { "damaged-tile" }, &error)];
+            return vec![recoded(
+                if tile.is_compressed() { codes::DAMAGED_STREAM } else { codes::DAMAGED_TILE },
+                &error,
+            )];
         }
     };
     let mut findings = Vec::new();
     for layer in Layer::ALL {
         match payload.reading(layer, told) {
-            Err(error) if error.kind() != ErrorKind::Refused => findings.push(unreadable_texture(&error)),
-            Err(error) if layer == Layer::Diffuse => findings.push(Finding::note("no-texture", error.message())),
+            Err(error) if error.kind() != ErrorKind::Refused => {
+                findings.push(recoded(codes::UNREADABLE_TEXTURE, &error))
+            }
+            Err(error) if layer == Layer::Diffuse => findings.push(codes::NO_TEXTURE.finding(error.message())),
             _ => {}
         }
     }
-    findings.extend(payload.roads().err().map(|error| Finding::note("unreadable-roads", error.message())));
+    findings.extend(payload.roads().err().map(|error| codes::UNREADABLE_ROADS.finding(error.message())));
     let shell = &tile.shell;
     findings.extend(unknown_layers(shell.layers_before.iter().map(|layer| layer.id).collect()));
     let extras = [&shell.header_extra[..], &shell.packed_extra, &shell.trailing, payload.stream_extra, payload.extra()];
@@ -79,24 +85,20 @@ fn check_payload(tile: &WorldMap, told: &TextureOverride) -> Vec<Finding> {
     findings
 }
 
-pub(super) fn unreadable_texture(error: &Error) -> Finding {
-    Finding { severity: crate::Severity::Warning, ..recoded("unreadable-texture", error) }
-}
-
 fn check_frame(frame: &Frame) -> Vec<Finding> {
     let Frame { entry_id, zoom, size, .. } = *frame;
     let Some(cell) = frame.cell() else {
         let message = format!("its zoom is {zoom}, but an entry id can place a tile only up to zoom {FINEST_ZOOM}");
-        return vec![Finding::error("bad-zoom", message)];
+        return vec![codes::BAD_ZOOM.finding(message)];
     };
     let mut findings = Vec::new();
     if cell.entry_id() != entry_id {
         let message = format!("its entry id, {entry_id}, is a longer path than zoom {zoom} has; the rest is ignored");
-        findings.push(Finding::warning("bad-entry-id", message));
+        findings.push(codes::BAD_ENTRY_ID.finding(message));
     }
     if size != cell.side() {
         let message = format!("its size is {size}, but a tile of zoom {zoom} is {} units wide", cell.side());
-        findings.push(Finding::warning("odd-size", message));
+        findings.push(codes::ODD_SIZE.finding(message));
     }
     findings
 }
@@ -105,7 +107,7 @@ fn check_frame(frame: &Frame) -> Vec<Finding> {
 pub(super) fn check_name(name: &str, face: Option<u32>, frame: &Frame) -> Option<Finding> {
     let Some(named) = quadtree::parse_name(name) else {
         let expected = quadtree::name_for(face?, frame.zoom, frame.entry_id);
-        return Some(Finding::warning("odd-name", format!("the game's files would name this tile {expected}")));
+        return Some(codes::ODD_NAME.finding(format!("the game's files would name this tile {expected}")));
     };
     let fields = [face.unwrap_or(named[0]), frame.zoom, frame.entry_id];
     let clashes = ["face", "zoom", "entry id"].into_iter().zip(named.into_iter().zip(fields));
@@ -114,7 +116,8 @@ pub(super) fn check_name(name: &str, face: Option<u32>, frame: &Frame) -> Option
         clashes.map(|(what, (named, held))| format!("{what} {named} where the field is {held}")).collect();
     let expected = quadtree::name_for(fields[0], frame.zoom, frame.entry_id);
     (!clashes.is_empty()).then(|| {
-        Finding::error("name-mismatch", format!("the name says {}", list(clashes, 3)))
+        codes::NAME_MISMATCH
+            .finding(format!("the name says {}", list(clashes, 3)))
             .with_fix(format!("if the fields are right, the name is {expected}"))
     })
 }
@@ -142,7 +145,7 @@ impl WorldDir {
             findings.extend(zone.check_file(index, options));
             let name = &zone.tiles[index].name;
             findings.into_iter().map(|finding| about_tile(name, finding).with("entry", index)).collect::<Vec<_>>()
-        });
+        })?;
         Ok(zone.check_directory().into_iter().chain(of_tiles.into_iter().flatten()).collect())
     }
 }
@@ -156,29 +159,25 @@ impl Zone<'_> {
             let message =
                 format!("the header gives the directory {}, but it has {}", count(stated, "byte"), grouped(real));
             let fix = "convert it to json, remove \"stated_size\" and convert it back";
-            findings.push(
-                Finding::warning("wrong-size", message).with_fix(fix).with("stated", stated).with("actual", real),
-            );
+            findings.push(codes::WRONG_SIZE.finding(message).with_fix(fix).with("stated", stated).with("actual", real));
         }
         let unknown = directory.entries.iter().flat_map(|entry| &entry.layers_before).chain(&directory.layers_after);
         let (uncounted, unknown): (Vec<u32>, _) = unknown.map(|layer| layer.id).partition(|&id| id == ENTRY_LAYER);
         if !uncounted.is_empty() {
             let (counted, held) = (count(self.tiles.len(), "tile"), self.tiles.len() + uncounted.len());
-            findings.push(Finding::error(
-                "wrong-count",
-                format!("the header counts {counted}, but there are {held} entries"),
-            ));
+            findings
+                .push(codes::WRONG_COUNT.finding(format!("the header counts {counted}, but there are {held} entries")));
         } else if self.tiles.is_empty() {
-            findings.push(Finding::warning("no-tiles", "the directory lists no tiles"));
+            findings.push(codes::NO_TILES.finding("the directory lists no tiles"));
         }
         if self.offsets != Offsets::FileStart {
             let (name, words) = self.offsets.spelling();
-            findings.push(Finding::note("offset-reading", format!("in this file, {words}")).with("offsets", name));
+            findings.push(codes::OFFSET_READING.finding(format!("in this file, {words}")).with("offsets", name));
         }
         findings.extend(unknown_layers(unknown));
         findings.extend(self.caveats());
         let (unclaimed, overlapping) = self.leftovers();
-        let overlap = || Finding::error("overlapping-tiles", "its bytes overlap those of another embedded tile");
+        let overlap = || codes::OVERLAPPING_TILES.finding("its bytes overlap those of another embedded tile");
         findings.extend(overlapping.into_iter().map(|tile| about_tile(&tile.name, overlap())));
         let extras =
             directory.entries.iter().map(|entry| &entry.extra).chain([&directory.header_extra, &directory.padding]);
@@ -191,30 +190,28 @@ impl Zone<'_> {
         let (tile, frame) = (&self.tiles[index], &self.directory.entries[index].frame);
         let mut findings = check_frame(frame);
         if tile.face >= FACES {
-            findings
-                .push(Finding::warning("bad-face", format!("its face is {}, but a cube has faces 0 to 5", tile.face)));
+            findings.push(codes::BAD_FACE.finding(format!("its face is {}, but a cube has faces 0 to 5", tile.face)));
         }
         if quadtree::is_plain_name(&tile.name) {
             findings.extend(check_name(&tile.name, Some(tile.face), frame));
         } else {
-            findings.push(Finding::error("unsafe-name", "the name is no plain file name, so no file is looked for"));
+            findings.push(codes::UNSAFE_NAME.finding("the name is no plain file name, so no file is looked for"));
         }
         let twin = self.namesakes[index].map(|first| (first, "name")).or(neighbour.map(|first| (first, "place")));
         if let Some((first, shared)) = twin {
             let message = format!("entry {index} has the same {shared} as entry {first}");
-            findings.push(
-                Finding::error("duplicate-tile", message).with_fix("remove one of them").with("first_entry", first),
-            );
+            findings
+                .push(codes::DUPLICATE_TILE.finding(message).with_fix("remove one of them").with("first_entry", first));
         }
         let is_embedded = self.directory.is_embedded();
         if tile.location.is_none() {
-            let finding = Finding::error("missing-tile", "the tile is missing");
+            let finding = codes::MISSING_TILE.finding("the tile is missing");
             findings.push(finding.with_fix(match is_embedded {
                 true => "it should be embedded, so the file is cut off or the entry's offset is wrong".to_owned(),
                 false => format!("put it beside the directory, or in {TILE_FOLDER}/ there"),
             }));
         } else if is_embedded && self.spans[index].is_none() {
-            findings.push(Finding::warning("not-embedded", "it should be embedded, but is found only as a loose file"));
+            findings.push(codes::NOT_EMBEDDED.finding("it should be embedded, but is found only as a loose file"));
         }
         findings
     }
@@ -227,9 +224,14 @@ impl Zone<'_> {
         let mut findings = Vec::new();
         let tile = self.bytes(index).and_then(|bytes| {
             if bytes.len() != entry.length as usize {
-                let message = format!("the entry says {}, but the tile has {}", count(entry.length, "byte"), grouped(bytes.len()));
-                let fix = "if the tile was changed on purpose, `worldkiln minimap build --like` brings the directory up to date";
-                let finding = Finding::error("wrong-length", message).with_fix(fix);
+                let message = format!(
+                    "the entry says {}, but the tile has {}",
+                    count(entry.length, "byte"),
+                    grouped(bytes.len())
+                );
+                let rebuild = Remedy::job("minimap build").with_option("like");
+                let effect = "brings the directory up to date, if the tile was changed on purpose";
+                let finding = codes::WRONG_LENGTH.finding(message).with_remedy(rebuild, effect);
                 findings.push(finding.with("stated", entry.length).with("actual", bytes.len()));
             }
             WorldMap::from_vec(bytes)
@@ -243,11 +245,11 @@ impl Zone<'_> {
                 });
                 if !fields.is_empty() {
                     let message = format!("the tile has {}", list(words, 6));
-                    findings.push(Finding::error("entry-mismatch", message).with("fields", fields));
+                    findings.push(codes::ENTRY_MISMATCH.finding(message).with("fields", fields));
                 }
                 findings.extend(options.checked.payload_findings(&tile, &options.texture));
             }
-            Err(error) => findings.push(recoded("damaged-tile", &error)),
+            Err(error) => findings.push(recoded(codes::DAMAGED_TILE, &error)),
         }
         findings
     }

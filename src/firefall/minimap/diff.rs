@@ -87,6 +87,7 @@ impl WorldDir {
             zone.tiles.iter().enumerate().map(|(index, tile)| ((tile.face, tile.zoom, tile.entry_id), index)).collect()
         });
         for pair in paired(places) {
+            contexts[0].check_cancelled()?;
             let (tile, found) = match pair {
                 (Some(old), Some(new)) => (&zones[1].tiles[new], tile_changes(&zones, [old, new])),
                 (Some(old), None) => (&zones[0].tiles[old], vec![Change::new("tile-removed", "removed")]),

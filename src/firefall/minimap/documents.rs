@@ -116,9 +116,9 @@ impl EntryDocument {
         let name = RawString { bytes: self.name.0.clone(), unterminated: self.name_unterminated };
         let fault = |what: &str, hint: &str| Err(Error::malformed(format!("{} {what}", name.text())).with_hint(hint));
         if self.data.is_some() && !is_embedded {
-            let hint =
-                "set \"embedded\" to true, or use `worldkiln minimap extract` and `build` to make the tiles loose";
-            return fault("has \"data\", but the directory is not embedded", hint);
+            let refusal = fault("has \"data\", but the directory is not embedded", "set \"embedded\" to true");
+            let extract = crate::Remedy::job("minimap extract");
+            return refusal.map_err(|error: Error| error.with_remedy(extract, "writes embedded tiles out"));
         }
         if self.data.is_none() && (self.length.is_none() || !self.gap.is_empty()) {
             return fault("has no \"data\"", "an entry without \"data\" needs \"length\", and can have no \"gap\"");

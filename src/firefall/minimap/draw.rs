@@ -3,7 +3,8 @@
 use std::collections::{HashMap, HashSet};
 
 use super::axes;
-use super::check::unreadable_texture;
+use super::check::recoded;
+use super::codes;
 use super::mosaic::{GameArea, Mosaic, Placement};
 use super::quadtree::Cell;
 use super::summary::tally;
@@ -100,8 +101,11 @@ impl WorldDir {
         let mut picture = match mosaic.image.take() {
             Some(image) => {
                 let zooms = list(tally(mosaic.parts.iter().map(|part| part.zoom)).keys(), 6);
-                let subtitle =
-                    format!("The {} texture at zoom {zooms}; {}", options.layer, orientation(options, axes_of(&mosaic)));
+                let subtitle = format!(
+                    "The {} texture at zoom {zooms}; {}",
+                    options.layer,
+                    orientation(options, axes_of(&mosaic))
+                );
                 let is_gap =
                     |tile: &Placement| !tile.readable && zone.tiles[tile.tile].zoom == mosaic.parts[tile.part].zoom;
                 let legend =
@@ -170,7 +174,8 @@ impl Zone<'_> {
         let reason = mosaic.notes.first().map_or("", |note| &note.message);
         let subtitle = format!("{}; {}", reason.replacen("only", "Only", 1), orientation(options, axes_of(mosaic)));
         let heading = [&title(&self.context, "zone")[..], &subtitle];
-        let (mut picture, corner) = sheet([mosaic.width, mosaic.height], heading, &self.outline_legend(), axes_of(mosaic), options.bare);
+        let (mut picture, corner) =
+            sheet([mosaic.width, mosaic.height], heading, &self.outline_legend(), axes_of(mosaic), options.bare);
         let tiles = mosaic.placements.iter().map(|placement| (&self.tiles[placement.tile], rect_of(placement, corner)));
         let tiles: Vec<_> = tiles.filter_map(|(tile, rect)| Some((tile.face, tile.cell()?, rect))).collect();
         let taken: HashSet<(u32, Cell)> = tiles
@@ -243,7 +248,7 @@ impl WorldMap {
                 let rect = Rect::new(x, y, OUTLINE_SIDE as f32, OUTLINE_SIDE as f32);
                 picture.rect(rect.inset(1.0), Style::stroke(Colour::INK, 2.0));
                 cell.into_iter().for_each(|cell| label_outline(&mut picture, rect, cell));
-                picture.note(Finding { code: "outlines-only", message, ..unreadable_texture(&error) });
+                picture.note(Finding { message, ..recoded(codes::OUTLINES_ONLY, &error) });
                 return Ok(picture);
             }
         };

@@ -2,11 +2,12 @@
 
 use std::collections::HashMap;
 
-use super::check::{about_tile, recoded, unreadable_texture};
+use super::check::{about_tile, recoded};
+use super::codes;
 use super::network::roads_left_out;
 use super::quadtree;
-use super::{Layer, Options, WorldMap, Zone};
-use crate::{ErrorKind, Finding, Format, Result};
+use super::{FirstRow, Layer, Options, TextureOverride, WorldMap, Zone};
+use crate::{ErrorKind, Finding, Format, Remedy, Result, Severity};
 
 /// The files that one tile comes apart into.
 #[derive(Debug, Clone, Default)]
@@ -36,11 +37,11 @@ impl WorldMap {
             match payload.picture(layer, &options.texture, options.texture.flip) {
                 Ok((image, reading)) => {
                     extracted.files.push((format!("{folder}/{layer}.png"), image.to_png()?));
-                    let note = Finding::note("texture-reading", format!("read {layer} textures as {reading}"));
+                    let note = codes::TEXTURE_READING.finding(format!("read {layer} textures as {reading}"));
                     extracted.findings.push(note.with("reading", reading.to_string()));
                 }
                 Err(error) if error.kind() == ErrorKind::Refused => {}
-                Err(error) => extracted.findings.push(about_tile(folder, unreadable_texture(&error))),
+                Err(error) => extracted.findings.push(about_tile(folder, recoded(codes::UNREADABLE_TEXTURE, &error))),
             }
         }
         match payload.roads() {
@@ -53,6 +54,20 @@ impl WorldMap {
 }
 
 impl Zone<'_> {
+    /// Which way up the pictures of [`Self::extract`] are, since they keep the stored order of rows.
+    pub(crate) fn extracted_rows(&self, options: &Options) -> Finding {
+        let told = TextureOverride { flip: false, ..options.texture };
+        let seams = self.seams(&told);
+        let (note, flip) = (seams.note(&told), Remedy::option("texture_flip"));
+        match (seams.first_row(&told), options.texture.flip) {
+            (FirstRow::South, false) => {
+                note.with_fix("so south is up in the pictures").with_remedy(flip, "turns them north up")
+            }
+            (FirstRow::North, true) => note.with_fix("turned over, as asked, the pictures have south up"),
+            _ => note,
+        }
+    }
+
     /// The tile at `index` as a file, and what [`WorldMap::extract`] gives in a folder of that file's stem.
     ///
     /// A missing or damaged tile gives a finding. A name that is unsafe or taken is replaced by one made from the entry.
@@ -62,8 +77,10 @@ impl Zone<'_> {
         let mut report = |finding| extracted.findings.push(about_tile(&tile.name, finding));
         if !self.has_own_file(index) {
             report(match tile.location {
-                None => Finding::error("missing-tile", "the tile is missing"),
-                Some(_) => Finding::warning("duplicate-tile", "the tile is listed twice, and written once"),
+                None => codes::MISSING_TILE.finding("the tile is missing"),
+                Some(_) => codes::DUPLICATE_TILE
+                    .finding("the tile is listed twice, and written once")
+                    .with_severity(Severity::Warning),
             });
             return Ok(extracted);
         }
@@ -73,10 +90,10 @@ impl Zone<'_> {
         } else {
             let name =
                 quadtree::name_for(tile.face, tile.zoom, tile.entry_id).replace("_opt", &format!("_entry{index}_opt"));
-            report(Finding::warning(
-                "tile-renamed",
-                format!("the name is unsafe, taken or not a tile's, so it is written as {name}"),
-            ));
+            report(
+                codes::TILE_RENAMED
+                    .finding(format!("the name is unsafe, taken or not a tile's, so it is written as {name}")),
+            );
             name
         };
         let stem = Format::split_name(&name).map_or("", |(stem, _)| stem).to_owned();
@@ -89,7 +106,7 @@ impl Zone<'_> {
                 extracted.files.extend(parts.files);
                 extracted.findings.extend(parts.findings);
             }
-            Err(error) => extracted.findings.push(about_tile(&tile.name, recoded("damaged-tile", &error))),
+            Err(error) => extracted.findings.push(about_tile(&tile.name, recoded(codes::DAMAGED_TILE, &error))),
         }
         Ok(extracted)
     }

@@ -10,7 +10,7 @@ use crate::{Code, Context, Converted, FileFormat, Finding, Format, Inspection, R
 impl FileFormat for WorldDir {
     type Options = Options;
 
-    const CODES: &[Code] = &[];
+    const CODES: &[Code] = super::codes::ALL;
 
     fn recognise(bytes: &[u8]) -> Option<Format> {
         Self::recognise(bytes).then_some(Format::WorldDir)
@@ -60,6 +60,7 @@ impl FileFormat for WorldDir {
 impl FileFormat for WorldMap {
     type Options = Options;
 
+    /// A tile's findings are among its directory's.
     const CODES: &[Code] = &[];
 
     fn recognise(bytes: &[u8]) -> Option<Format> {

@@ -29,7 +29,13 @@ impl WorldMap {
         mosaic.notes.extend(seams.finding(&options.texture));
         match (payload.roads(), self.shell.frame.cell()) {
             (Ok(Some(roads)), Some(cell)) => {
-                mosaic.parts.push(Part { face: 0, zoom: cell.zoom, area: cell.area(), scale: width.into(), corner: [0; 2] });
+                mosaic.parts.push(Part {
+                    face: 0,
+                    zoom: cell.zoom,
+                    area: cell.area(),
+                    scale: width.into(),
+                    corner: [0; 2],
+                });
                 mosaic.add_roads(&roads, 0, cell);
                 mosaic.parts.clear();
                 mosaic.roads.iter_mut().flatten().for_each(|[_, y]| *y *= height as f32 / width as f32);

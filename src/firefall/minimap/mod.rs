@@ -19,6 +19,7 @@
 mod axes;
 mod build;
 mod check;
+mod codes;
 mod diff;
 mod directory;
 mod documents;
@@ -55,7 +56,8 @@ pub use zone::{Location, TILE_FOLDER, Tile, Zone};
 /// How a mini-map is read and drawn.
 ///
 /// Checks that share one `Options` unpack a tile once, though they meet it both as a file and through its directory.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, serde::Deserialize)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Options {
     /// Draw no heading, legend, margin or outline.
@@ -78,6 +80,7 @@ pub struct Options {
     pub most_pixels: Option<u64>,
     /// What to assume about the textures instead of recognising it.
     pub texture: TextureOverride,
+    #[serde(skip)]
     checked: check::Memory,
 }
 

@@ -85,7 +85,16 @@ impl GameArea {
 
 impl Mosaic {
     pub(super) fn new([width, height]: [u32; 2], parts: Vec<Part>, placements: Vec<Placement>) -> Self {
-        Self { width, height, image: None, placements, roads: Vec::new(), game_areas: Vec::new(), notes: Vec::new(), parts }
+        Self {
+            width,
+            height,
+            image: None,
+            placements,
+            roads: Vec::new(),
+            game_areas: Vec::new(),
+            notes: Vec::new(),
+            parts,
+        }
     }
 
     /// The game's x and y at a point of the picture, where they are known.
@@ -117,7 +126,8 @@ impl Mosaic {
         self.parts.iter_mut().for_each(|part| part.corner[1] = u64::from(height) - part.corner[1] - part.size()[1]);
         self.roads.iter_mut().flatten().for_each(|[_, y]| *y = height as f32 - *y);
         for area in &mut self.game_areas {
-            (area.y, area.corner[1], area.step[1]) = (height - area.y - area.height, area.far_corner()[1], -area.step[1]);
+            (area.y, area.corner[1], area.step[1]) =
+                (height - area.y - area.height, area.far_corner()[1], -area.step[1]);
         }
     }
 }

@@ -3,13 +3,14 @@
 use std::collections::BTreeSet;
 
 use super::check::{about_tile, recoded};
+use super::codes;
 use super::limits::ZONE_ROAD_TRIANGLES;
 use super::quadtree::Area;
 use super::roads::{RoadOrigin, Roads};
 use super::summary::tally;
 use super::zone::{Zone, earlier_twins};
 use crate::report::{count, list};
-use crate::{Error, Finding, Result, Severity};
+use crate::{Error, Finding, Result};
 
 impl Zone<'_> {
     /// The roads of one zoom, by default the finest that has any, and what was left out.
@@ -36,11 +37,13 @@ impl Zone<'_> {
             let mut roads = Roads { origin, ..Roads::default() };
             for (done, &&(index, cell)) in (1..).zip(&cells) {
                 match self.open(index).and_then(|tile| tile.roads()) {
-                    Ok(found) => roads.append(found.unwrap_or_default(), [0, 1].map(|at| cell.centre()[at] - start[at])),
+                    Ok(found) => {
+                        roads.append(found.unwrap_or_default(), [0, 1].map(|at| cell.centre()[at] - start[at]))
+                    }
                     Err(error) => findings.push(roads_left_out(&self.tiles[index].name, &error)),
                 }
                 ZONE_ROAD_TRIANGLES.check(roads.triangles.len().max(roads.vertices.len() / 3))?;
-                (self.context.progress)(done, cells.len() as u64);
+                self.context.report_progress(done, cells.len() as u64)?;
             }
             if roads.triangles.is_empty() {
                 continue;
@@ -50,7 +53,7 @@ impl Zone<'_> {
                 let tiles: usize = elsewhere.iter().map(|&(_, tiles)| tiles).sum();
                 let faces = list(elsewhere.iter().map(|(face, _)| face), 6);
                 let message = format!("left out {} on cube face {faces}", count(tiles, "tile"));
-                findings.push(Finding::warning("tiles-not-placed", message).with("tiles", tiles));
+                findings.push(codes::TILES_NOT_PLACED.finding(message).with("tiles", tiles));
             }
             return Ok((roads, findings));
         }
@@ -60,5 +63,5 @@ impl Zone<'_> {
 }
 
 pub(super) fn roads_left_out(name: &str, error: &Error) -> Finding {
-    about_tile(name, Finding { severity: Severity::Warning, ..recoded("roads-left-out", error) })
+    about_tile(name, recoded(codes::ROADS_LEFT_OUT, error))
 }

@@ -103,7 +103,8 @@ impl Roads {
 
     /// The triangles as one GeoJSON feature, in metres, for a web map with a flat coordinate system.
     pub fn to_geojson(&self) -> String {
-        let ring = |[a, b, c]: [[f64; 3]; 3]| format!("[{}]", json!(([a, b, c, a].map(|corner| corner.map(to_millimetre)))));
+        let ring =
+            |[a, b, c]: [[f64; 3]; 3]| format!("[{}]", json!(([a, b, c, a].map(|corner| corner.map(to_millimetre)))));
         let polygons = self.corners().map(ring).collect::<Vec<_>>().join(",\n");
         let head = format!(r#"{{"type":"Feature","properties":{}"#, json!({ "origin": self.origin }));
         format!("{head},\"geometry\":{{\"type\":\"MultiPolygon\",\"coordinates\":[\n{polygons}\n]}}}}\n")

@@ -74,7 +74,8 @@ fn roads(cell: Cell) -> Option<Vec<u8>> {
         let [x, y] = [(0, angle.cos()), (1, angle.sin())]
             .map(|(axis, along)| SPAN[axis] as f32 * chunk / 2.0 * (1.0 + radius * along) + side * along);
         // Whole decimetres, so that the bytes do not depend on the system's sine.
-        [x - centre[0], y - centre[1], 200.0 * height(x / chunk, y / chunk)].map(|metres| (metres * 10.0).round() / 10.0)
+        [x - centre[0], y - centre[1], 200.0 * height(x / chunk, y / chunk)]
+            .map(|metres| (metres * 10.0).round() / 10.0)
     };
     let starts_here = |&piece: &u32| edge(piece, 0.0)[..2].iter().all(|at| (at / cell.side() + 0.5).floor() == 0.0);
     let pieces: Vec<u32> = (0..PIECES).filter(starts_here).collect();
@@ -84,7 +85,9 @@ fn roads(cell: Cell) -> Option<Vec<u8>> {
     layers::write_words(&mut body, pieces.iter().flat_map(corners).flatten().flatten().map(f32::to_bits));
     body.extend([0, 255].repeat(2 * pieces.len()));
     layers::write_words(&mut body, [6 * number]);
-    body.extend((0..number as u16).flat_map(|piece| [0, 1, 2, 2, 1, 3].map(|at| 4 * piece + at)).flat_map(u16::to_le_bytes));
+    body.extend(
+        (0..number as u16).flat_map(|piece| [0, 1, 2, 2, 1, 3].map(|at| 4 * piece + at)).flat_map(u16::to_le_bytes),
+    );
     (number > 0).then_some(body)
 }
 

@@ -2,12 +2,18 @@
 
 use std::collections::HashSet;
 
+use super::codes;
 use super::quadtree::Cell;
 use super::texture::{FirstRow, TextureOverride};
 use crate::Finding;
+use crate::evidence::{Convention, Margin, Ranking};
 use crate::picture::Image;
 use crate::report::{Value, count};
 
+const ORDERS: [FirstRow; 2] = [FirstRow::South, FirstRow::North];
+/// What it takes for a pair of tiles to vote, and for the votes to decide.
+const CLEARLY_SMOOTHER: Margin = Margin { ratio: 1.3, gap: 0.5 };
+const CLEAR_MAJORITY: Margin = Margin { ratio: 2.0, gap: 0.0 };
 /// Open sea tells nothing, so this many pairs of each kind may be tried.
 const MOST_PAIRS: usize = 48;
 /// A lead of this many votes ends the search.
@@ -58,24 +64,24 @@ impl Seams {
         seams
     }
 
-    fn vote(&mut self, [south, north]: [f64; 2]) {
-        let is_clearly_less = |a: f64, b: f64| u32::from(1.3 * a + 0.5 < b);
-        self.votes[FirstRow::South as usize] += is_clearly_less(south, north);
-        self.votes[FirstRow::North as usize] += is_clearly_less(north, south);
+    fn vote(&mut self, steps: [f64; 2]) {
+        if let Some(order) = Ranking::by_faults(ORDERS.into_iter().zip(steps)).winner(CLEARLY_SMOOTHER) {
+            self.votes[order as usize] += 1;
+        }
     }
 
     /// The order that the pixels show, if they show one.
     fn shown(&self) -> Option<FirstRow> {
-        match self.votes {
-            [south, north] if south > 2 * north => Some(FirstRow::South),
-            [south, north] if north > 2 * south => Some(FirstRow::North),
-            _ => None,
-        }
+        Ranking::by_support(ORDERS.into_iter().zip(self.votes.map(f64::from))).winner(CLEAR_MAJORITY)
+    }
+
+    fn rows(&self, told: &TextureOverride) -> Convention<FirstRow> {
+        Convention::settle(told.given_rows(), self.shown(), FirstRow::default())
     }
 
     /// The order to draw in.
     pub(super) fn first_row(&self, told: &TextureOverride) -> FirstRow {
-        told.given_rows().or(self.shown()).unwrap_or_default()
+        self.rows(told).used
     }
 
     fn support(&self, order: FirstRow) -> String {
@@ -85,32 +91,25 @@ impl Seams {
 
     /// The order in use and what it rests on, in words.
     pub(super) fn words(&self, told: &TextureOverride) -> String {
-        let order = self.first_row(told);
-        match (told.given_rows(), self.shown()) {
-            (Some(_), _) => format!("from the {order}, as given"),
-            (None, Some(_)) => format!("from the {order}, as the seams show in {}", self.support(order)),
-            (None, None) => format!("from the {order}, which is a guess: no seam tells"),
+        match self.rows(told) {
+            rows if rows.is_given => format!("from the {}, as given", rows.used),
+            rows if rows.is_guess() => format!("from the {}, which is a guess: no seam tells", rows.used),
+            rows => format!("from the {}, as the seams show in {}", rows.used, self.support(rows.used)),
         }
     }
 
-    pub(super) fn is_telling(&self) -> bool {
-        self.shown().is_some()
+    pub(super) fn note(&self, told: &TextureOverride) -> Finding {
+        let rows = self.rows(told);
+        let note = codes::ROW_ORDER.finding(format!("each texture's rows run {}", self.words(told)));
+        note.with("rows_from", rows.used.to_string()).with("guess", rows.is_guess())
     }
 
     /// What to say with a picture: the order that was worked out, or that the given one is contradicted.
     pub(super) fn finding(&self, told: &TextureOverride) -> Option<Finding> {
-        match (told.given_rows(), self.shown()) {
-            (Some(given), Some(shown)) if given != shown => {
-                let message = format!("rows from the {shown} would join better, in {}", self.support(shown));
-                Some(Finding::warning("poor-seams", message).with("rows_from", shown.to_string()))
-            }
-            (Some(_), _) => None,
-            (None, shown) => {
-                let note = Finding::note("row-order", format!("each texture's rows run {}", self.words(told)));
-                let note = note.with("rows_from", self.first_row(told).to_string()).with("guess", shown.is_none());
-                Some(note)
-            }
-        }
+        let rows = self.rows(told);
+        let Some(shown) = rows.contradiction() else { return (!rows.is_given).then(|| self.note(told)) };
+        let message = format!("rows from the {shown} would join better, in {}", self.support(shown));
+        Some(codes::POOR_SEAMS.finding(message).with("rows_from", shown.to_string()))
     }
 
     /// The order, and the votes for each.

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use rayon::prelude::*;
 
 use super::check::{about_tile, recoded};
+use super::codes;
 use super::layout::{self, Part, SPARSE};
 use super::limits::{MOSAIC_PIXELS, SPARSE_SIDE, ZONE_ROAD_TRIANGLES};
 use super::mosaic::{GameArea, Mosaic, Placement};
@@ -42,7 +43,7 @@ impl Zone<'_> {
     /// down. Beside the picture, memory holds about one tile a thread.
     pub fn stitch(&self, options: &Options) -> Result<Mosaic> {
         self.require_zoom(options.zoom)?;
-        let faces = self.candidates(options);
+        let faces = self.candidates(options)?;
         let textured: Vec<Part> =
             faces.iter().flat_map(|(&face, tiles)| textured_parts(face, tiles, options.zoom)).collect();
         let shows =
@@ -70,13 +71,13 @@ impl Zone<'_> {
         Ok(mosaic)
     }
 
-    fn candidates(&self, options: &Options) -> Faces {
+    fn candidates(&self, options: &Options) -> Result<Faces> {
         let read = |index| Ok(self.open(index)?.payload()?.reading(options.layer, &options.texture)?.1);
         let candidates = self.map_tiles(|index| {
             let cell = self.tiles[index].cell()?;
             let is_wanted = self.has_own_file(index) && options.zoom.is_none_or(|zoom| cell.zoom <= zoom);
             Some(Candidate { index, cell, reading: is_wanted.then(|| read(index)) })
-        });
+        })?;
         let mut faces = Faces::new();
         for candidate in candidates.into_iter().flatten() {
             faces.entry(self.tiles[candidate.index].face).or_default().push(candidate);
@@ -85,7 +86,7 @@ impl Zone<'_> {
             tiles.sort_by_key(|tile| (tile.cell, tile.readable().is_none()));
             tiles.dedup_by_key(|tile| tile.cell);
         }
-        faces
+        Ok(faces)
     }
 
     /// Gives the mosaic its image and its roads, with y downward.
@@ -96,16 +97,16 @@ impl Zone<'_> {
             let tile = self.open(placement.tile)?;
             let payload = tile.payload()?;
             let (texture, _) = payload.picture(options.layer, &options.texture, first_row == FirstRow::North)?;
-            Result::Ok((texture, payload.roads()))
+            Ok((texture, payload.roads()))
         };
         let mut done = 0;
         for batch in shown.chunks(rayon::current_num_threads()) {
-            for (&(placement, cell), decoded) in batch.iter().zip(batch.par_iter().map(decode).collect::<Vec<_>>()) {
+            let decoded: Vec<Result<_>> = batch.par_iter().map(decode).collect();
+            for (&(placement, cell), decoded) in batch.iter().zip(decoded) {
                 let (texture, roads) = decoded?;
                 stretch(&mut image, texture, &mosaic.parts[placement.part], cell)?;
-                let within_limit = |roads: Roads| {
-                    ZONE_ROAD_TRIANGLES.check(mosaic.roads.len() + roads.triangles.len()).map(|_| roads)
-                };
+                let within_limit =
+                    |roads: Roads| ZONE_ROAD_TRIANGLES.check(mosaic.roads.len() + roads.triangles.len()).map(|_| roads);
                 match roads.and_then(|roads| within_limit(roads.unwrap_or_default())) {
                     Ok(roads) => mosaic.add_roads(&roads, placement.part, cell),
                     Err(_) if !options.draws_roads() => {}
@@ -113,7 +114,7 @@ impl Zone<'_> {
                 }
             }
             done += batch.len() as u64;
-            (self.context.progress)(done, shown.len() as u64);
+            self.context.report_progress(done, shown.len() as u64)?;
         }
         mosaic.image = Some(image);
         Ok(())
@@ -142,20 +143,22 @@ impl Zone<'_> {
         let mut notes: Vec<_> =
             readings.iter().map(|(reading, &number)| reading_note(options, reading, number)).collect();
         notes.extend(tiles().filter_map(|tile| {
-            let finding = recoded("tile-left-out", tile.reading.as_ref()?.as_ref().err()?);
-            Some(about_tile(&self.tiles[tile.index].name, Finding { severity: Severity::Warning, ..finding }))
+            let finding = recoded(codes::TILE_LEFT_OUT, tile.reading.as_ref()?.as_ref().err()?);
+            Some(about_tile(&self.tiles[tile.index].name, finding))
         }));
         let missing: Vec<_> =
             tiles().map(|tile| &self.tiles[tile.index]).filter(|tile| tile.location.is_none()).collect();
         if !missing.is_empty() {
             let names = list(missing.iter().map(|tile| &tile.name), 3);
             let message = format!("{} missing: {names}", count(missing.len(), "tile"));
-            notes.push(Finding::warning("missing-tile", message).with("tiles", missing.len()));
+            notes.push(
+                codes::MISSING_TILE.finding(message).with_severity(Severity::Warning).with("tiles", missing.len()),
+            );
         }
         let fillers = shown.iter().filter(|(placement, cell)| cell.zoom < mosaic.parts[placement.part].zoom).count();
         if fillers > 0 {
             let message = format!("holes are filled from {}", count(fillers, "coarser tile"));
-            notes.push(Finding::note("holes-filled", message).with("tiles", fillers));
+            notes.push(codes::HOLES_FILLED.finding(message).with("tiles", fillers));
         }
         notes
     }
@@ -174,7 +177,8 @@ impl Zone<'_> {
                 Some(format!("put them beside the directory, or in {TILE_FOLDER}/ there")),
             ),
         };
-        Finding { fix, ..Finding::warning("outlines-only", format!("only outlines are drawn: {reason}")) }
+        let remedies = failure.map_or(Vec::new(), |(_, error)| error.remedies().to_vec());
+        Finding { fix, remedies, ..codes::OUTLINES_ONLY.finding(format!("only outlines are drawn: {reason}")) }
     }
 
     fn layout_notes(&self, mosaic: &Mosaic, halvings: u32) -> Vec<Finding> {
@@ -186,17 +190,17 @@ impl Zone<'_> {
                 _ => format!("the tiles lie on cube faces {}", list(&drawn, 6)),
             };
             let message = format!("{why}, so the picture is split into {} parts", grouped(mosaic.parts.len()));
-            notes.push(Finding::warning("picture-split", message).with("parts", mosaic.parts.len()));
+            notes.push(codes::PICTURE_SPLIT.finding(message).with("parts", mosaic.parts.len()));
         }
         if halvings > 0 {
             let message = format!("the picture would be too large, so it is scaled to 1/{}", 1u64 << halvings);
-            notes.push(Finding::warning("picture-scaled", message).with("divisor", 1u64 << halvings));
+            notes.push(codes::PICTURE_SCALED.finding(message).with("divisor", 1u64 << halvings));
         }
         let undrawn = self.tiles.iter().filter(|tile| tile.position.is_none() || !drawn.contains(&tile.face)).count();
         if undrawn > 0 {
             let message =
                 format!("left out {} with no place, or on a face that lacks the zoom", count(undrawn, "tile"));
-            notes.push(Finding::warning("tiles-not-placed", message).with("tiles", undrawn));
+            notes.push(codes::TILES_NOT_PLACED.finding(message).with("tiles", undrawn));
         }
         notes
     }
@@ -204,7 +208,7 @@ impl Zone<'_> {
 
 pub(super) fn reading_note(options: &Options, reading: &str, tiles: usize) -> Finding {
     let message = format!("read the {} texture of {} as {reading}", options.layer, count(tiles, "tile"));
-    Finding::note("texture-reading", message).with("reading", reading).with("tiles", tiles)
+    codes::TEXTURE_READING.finding(message).with("reading", reading).with("tiles", tiles)
 }
 
 fn is_in(part: &Part, cell: Cell) -> bool {

@@ -57,7 +57,7 @@ impl WorldDir {
     pub fn summary(&self, context: &Context<'_>, options: &Options) -> Result<Summary> {
         let zone = self.zone(context)?;
         let glance = |index| zone.open(index).and_then(|tile| Ok(Glance::of(&tile, &tile.payload()?, options)));
-        let glances = zone.map_tiles(|index| zone.has_own_file(index).then(|| glance(index)));
+        let glances = zone.map_tiles(|index| zone.has_own_file(index).then(|| glance(index)))?;
         let damaged = glances.iter().flatten().filter(|glance| glance.is_err()).count();
         let sound = || glances.iter().flatten().flatten();
         let (listed, missing) = (zone.tiles.len(), zone.tiles.iter().filter(|tile| tile.location.is_none()).count());
@@ -86,7 +86,11 @@ impl WorldDir {
         let textures = counted("reading", &textures).0;
         summary.say("textures", textures.clone(), words.collect::<Vec<_>>().join("; "));
         let seams = zone.seams(&options.texture);
-        let words = if seams.is_telling() { seams.words(&options.texture) } else { String::new() };
+        let words = if sound().any(|glance| !glance.textures.is_empty()) {
+            seams.words(&options.texture)
+        } else {
+            String::new()
+        };
         summary.say("rows", seams.first_row(&options.texture).to_string(), words);
         let with_roads = sound().filter(|glance| glance.roads > Some(0)).count();
         let words = if with_roads > 0 { format!("in {}", count(with_roads, "tile")) } else { String::new() };

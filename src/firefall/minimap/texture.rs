@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use ddsfile::{Dds, DxgiFormat};
+use serde::Deserialize;
 
 use super::layers::u32_at;
 use super::limits::TEXTURE_SIDE;
@@ -13,12 +14,11 @@ use crate::codec::blocks::BlockFormat;
 use crate::firefall::normals::Packing;
 use crate::picture::Image;
 use crate::report::{count, list};
-use crate::{Error, Result};
-
-const OVERRIDE_HINT: &str = "--texture-format, --texture-size and --texture-offset say how to read it";
+use crate::{Error, Remedy, Result};
 
 /// One of a tile's two textures.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Deserialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Layer {
     /// The colours, in layer 10.
@@ -55,7 +55,8 @@ impl FromStr for Layer {
 }
 
 /// How a texture's pixels are stored.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Deserialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum PixelFormat {
     /// Also called DXT1.
@@ -110,7 +111,8 @@ impl FromStr for PixelFormat {
 }
 
 /// What to assume about a texture. Whatever is `None` is recognised.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct TextureOverride {
     /// How the pixels are stored.
@@ -132,7 +134,8 @@ impl TextureOverride {
 }
 
 /// The edge of its tile that a texture's first row lies along. No source says.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum FirstRow {
     /// Rows run the way that y does.
     #[default]
@@ -215,7 +218,7 @@ impl Reading {
                 .map(|reading| Self { offset: offset as usize, ..reading }),
             None => Self::recognise(data, told),
         };
-        let mut reading = recognised.map_err(|error| error.with_hint(OVERRIDE_HINT))?;
+        let mut reading = recognised?;
         if told.format.is_some() || told.size.is_some() || told.offset.is_some() {
             reading.basis = Basis::Override;
         }
@@ -386,7 +389,14 @@ impl Payload<'_> {
         let data = data.ok_or_else(|| Error::refused(format!("the tile has no {layer} texture")))?;
         let reading = Reading::of(data, told).map_err(|error| {
             let named = Error::new(error.kind(), format!("the {layer} texture cannot be read: {}", error.message()));
-            error.hint().into_iter().fold(named, Error::with_hint)
+            let overrides = [
+                ("texture_format", "says how it is stored"),
+                ("texture_size", "how large it is"),
+                ("texture_offset", "where it starts"),
+            ];
+            overrides
+                .into_iter()
+                .fold(named, |error, (option, effect)| error.with_remedy(Remedy::option(option), effect))
         })?;
         Ok((data, reading))
     }

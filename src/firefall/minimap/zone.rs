@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::prelude::*;
 
+use super::codes;
 use super::directory::{Offsets, Spans, in_file_order};
 use super::limits::TILE_BYTES;
 use super::quadtree::{self, Cell};
@@ -14,7 +15,7 @@ use super::texture::TextureOverride;
 use super::zone_file::{self, Origin};
 use super::{WorldDir, WorldMap};
 use crate::report::{Table, Value, list};
-use crate::{Context, Error, Finding, Folder, Result};
+use crate::{Context, Error, Finding, Folder, Remedy, Result};
 
 /// The folder beside a directory in which the game keeps loose tiles.
 pub const TILE_FOLDER: &str = "worldmapchunks";
@@ -104,7 +105,8 @@ impl WorldDir {
         // Otherwise a small file could ask for the same bytes to be unpacked without end.
         if spans.iter().flatten().map(|span| span.len() as u64).sum::<u64>() > 16 * self.data.len() as u64 {
             return Err(Error::malformed("the embedded tiles overlap many times over")
-                .with_hint("their offsets or lengths are wrong; `worldkiln inspect` shows them"));
+                .with_hint("their offsets or lengths are wrong")
+                .with_remedy(Remedy::job("inspect"), "shows them"));
         }
         let tiles = self.entries.iter().zip(&spans).map(|(entry, span)| {
             let (name, frame) = (entry.name.text(), entry.frame);
@@ -162,7 +164,9 @@ impl Zone<'_> {
         self.origin.get_or_init(|| {
             let origin = zone_file::origin_beside(&self.context)?;
             match origin.filter(|origin| self.tiles.iter().all(|tile| tile.face != origin.face)) {
-                Some(Origin { face, .. }) => Err(Error::refused(format!("it lies on cube face {face}, and no tile does"))),
+                Some(Origin { face, .. }) => {
+                    Err(Error::refused(format!("it lies on cube face {face}, and no tile does")))
+                }
                 None => Ok(origin),
             }
         })
@@ -176,7 +180,7 @@ impl Zone<'_> {
     pub fn caveats(&self) -> Vec<Finding> {
         let finding = |error: &Error| {
             let (name, reason) = (zone_file::name_beside(self.context.name, "zone"), error.message());
-            Finding::note("zone-file-unused", format!("{name} does not give the game's coordinates: {reason}"))
+            codes::ZONE_FILE_UNUSED.finding(format!("{name} does not give the game's coordinates: {reason}"))
         };
         self.read_origin().as_ref().err().map(finding).into_iter().collect()
     }
@@ -277,13 +281,13 @@ impl Zone<'_> {
         (unclaimed, overlapping)
     }
 
-    /// Calls `work` with the index of each tile, in parallel and with progress.
-    pub(super) fn map_tiles<T: Send>(&self, work: impl Fn(usize) -> T + Sync) -> Vec<T> {
+    /// Calls `work` with the index of each tile, in parallel, until it is cancelled.
+    pub(super) fn map_tiles<T: Send>(&self, work: impl Fn(usize) -> T + Sync) -> Result<Vec<T>> {
         let done = AtomicU64::new(0);
         let tracked = |index| {
             let result = work(index);
-            (self.context.progress)(done.fetch_add(1, Ordering::Relaxed) + 1, self.tiles.len() as u64);
-            result
+            self.context.report_progress(done.fetch_add(1, Ordering::Relaxed) + 1, self.tiles.len() as u64)?;
+            Ok(result)
         };
         (0..self.tiles.len()).into_par_iter().map(tracked).collect()
     }

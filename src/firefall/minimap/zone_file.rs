@@ -39,7 +39,8 @@ impl ChunkRange {
     pub(in crate::firefall) fn meets(self, face: u32, zoom: u32, position: [u32; 2]) -> bool {
         let ([start, end], cell) = (self.corners(), Cell { zoom, x: position[0], y: position[1] });
         let reach = f64::from(cell.side()) / 2.0;
-        face == self.face && (0..2).all(|at| start[at] - reach < cell.centre()[at] && cell.centre()[at] < end[at] + reach)
+        face == self.face
+            && (0..2).all(|at| start[at] - reach < cell.centre()[at] && cell.centre()[at] < end[at] + reach)
     }
 }
 
@@ -75,7 +76,8 @@ impl Origin {
 
 /// The name of the file with this extension that belongs to the same zone.
 pub(in crate::firefall) fn name_beside(name: &str, extension: &str) -> String {
-    format!("{}.{extension}", name.split('.').next().unwrap_or_default())
+    let end = name.to_ascii_lowercase().rfind(".worlddir").or_else(|| name.rfind('.'));
+    format!("{}.{extension}", &name[..end.unwrap_or(name.len())])
 }
 
 impl ZoneFile {

@@ -73,7 +73,8 @@ fn unpack(file: &dyn Source, offset: u64, packed_size: u32, size: u32) -> Result
     let (packed, size) = (file.read_range(offset, PART_BYTES.check(packed_size)?)?, PART_BYTES.check(size)?);
     let damaged = || Error::malformed("an LZMA stream is damaged").at(offset);
     let (&[properties, ..], stream) = packed.split_first_chunk::<5>().ok_or_else(damaged)?;
-    let properties = Properties::from_byte(properties).filter(|_| size / BEST_RATIO <= stream.len()).ok_or_else(damaged)?;
+    let properties =
+        Properties::from_byte(properties).filter(|_| size / BEST_RATIO <= stream.len()).ok_or_else(damaged)?;
     let mut bytes = vec![0; size];
     lzma::decompress(properties, stream, &mut bytes).map_err(|_| damaged())?;
     Ok(bytes)
@@ -92,14 +93,18 @@ pub(super) fn evidence(file: &dyn Source, context: &Context<'_>) -> Result<Value
 
     let data = HEADER_LEN + u64::from(packed_size);
     let sample: Vec<_> = entries.iter().step_by(entries.len().div_ceil(SAMPLED_ENTRIES).max(1)).collect();
-    let unpacks = |entry: &Entry| unpack(file, data + u64::from(entry.offset), entry.packed_size, entry.unpacked_size).is_ok();
+    let unpacks =
+        |entry: &Entry| unpack(file, data + u64::from(entry.offset), entry.packed_size, entry.unpacked_size).is_ok();
     let counted = |test: &dyn Fn(&Entry) -> bool| entries.iter().filter(|entry| test(entry)).count().into();
     Ok(Value::Map(vec![
         ("stated_entries", stated.into()),
         ("entries", entries.len().into()),
         ("bytes_after_entries", cursor.rest().len().into()),
         ("named_as_assets", counted(&|entry| entry.asset.is_some())),
-        ("sizes_unlike_format", counted(&|entry| entry.expected_size().is_some_and(|size| size != entry.unpacked_size.into()))),
+        (
+            "sizes_unlike_format",
+            counted(&|entry| entry.expected_size().is_some_and(|size| size != u64::from(entry.unpacked_size))),
+        ),
         ("formats", formats(&entries)),
         ("sampled", sample.len().into()),
         ("sound", sample.iter().filter(|entry| unpacks(entry)).count().into()),
@@ -117,8 +122,11 @@ fn index_beside(context: &Context<'_>) -> Option<Index> {
 
 /// Which of the index's assets the pack lists, in what formats, and how their true sizes relate to their records.
 fn against(index: &Index, entries: &[Entry]) -> Value {
-    let by_hash: HashMap<u32, &Entry> = entries.iter().filter_map(|entry| Some((entry.asset?.path_hash(), entry))).collect();
-    let listed = |layer: usize| index.images.iter().filter_map(|image| by_hash.get(&image.hashes[layer]).copied()).collect::<Vec<_>>();
+    let by_hash: HashMap<u32, &Entry> =
+        entries.iter().filter_map(|entry| Some((entry.asset?.path_hash(), entry))).collect();
+    let listed = |layer: usize| {
+        index.images.iter().filter_map(|image| by_hash.get(&image.hashes[layer]).copied()).collect::<Vec<_>>()
+    };
     let shapes = index.images.iter().filter_map(|image| {
         let source = image.hashes.iter().find_map(|hash| by_hash.get(hash))?;
         let [x, y, third, fourth] = image.offset;
@@ -126,7 +134,9 @@ fn against(index: &Index, entries: &[Entry]) -> Value {
     });
     // One of the two readings differs from image to image, so each is tallied by itself.
     let tally = |as_corners: bool| {
-        let shapes = shapes.clone().map(|(source, bounds, size, corners)| (source, bounds, if as_corners { corners } else { size }));
+        let shapes = shapes
+            .clone()
+            .map(|(source, bounds, size, corners)| (source, bounds, if as_corners { corners } else { size }));
         commonest(shapes, COMMONEST, |(source, bounds, tiles)| {
             vec![("source", source.into()), ("bounds", bounds.into()), ("tiles", tiles.into())]
         })

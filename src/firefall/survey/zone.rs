@@ -20,7 +20,10 @@ pub(super) fn evidence(file: &dyn Source, context: &Context<'_>) -> Result<Value
         (0..2).all(|axis| first[axis] <= min[axis].into() && f64::from(max[axis]) <= end[axis])
     });
     let strays = range.map(|range| zone.chunks.iter().filter(|&&chunk| !range.contains(chunk)).count());
-    let stopped = zone.error.as_ref().map(|error| Value::Map(vec![("error", error.kind().code().into()), ("offset", error.offset().into())]));
+    let stopped = zone
+        .error
+        .as_ref()
+        .map(|error| Value::Map(vec![("error", error.kind().code().into()), ("offset", error.offset().into())]));
     Ok(Value::Map(vec![
         ("version", zone.version.into()),
         ("layers", zone.layers.keys().take(MOST_LAYER_IDS).map(|id| format!("{id:#X}")).collect()),
@@ -42,6 +45,10 @@ fn map_tiles(context: &Context<'_>, range: ChunkRange) -> Option<Value> {
     let source = context.folder.open(&zone_file::name_beside(context.name, "worldDir")).ok()??;
     let directory = WorldDir::read(&Document::load(&*source).ok()?).ok()?;
     let zone = directory.zone(&Context::default()).ok()?;
-    let over = zone.tiles().iter().filter(|tile| tile.position.is_some_and(|at| range.meets(tile.face, tile.zoom, at))).count();
+    let over = zone
+        .tiles()
+        .iter()
+        .filter(|tile| tile.position.is_some_and(|at| range.meets(tile.face, tile.zoom, at)))
+        .count();
     Some(Value::Map(vec![("listed", zone.tiles().len().into()), ("over_range", over.into())]))
 }

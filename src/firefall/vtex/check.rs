@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::prelude::*;
 
+use super::codes;
 use super::diagnosis;
 use super::faults::{self, Fault, affecting, asset_list};
 use super::grid::LEVELS;
@@ -12,7 +13,7 @@ use super::set::{TextureSet, levels_in_words};
 use super::stored::TileFault;
 use super::table::{TileRow, TileTable};
 use crate::report::{byte_size, count, grouped};
-use crate::{ErrorKind, Finding, Progress};
+use crate::{Context, ErrorKind, Finding, Result, Severity};
 
 /// An ordinary install has this level and the coarser ones. The sharper ones were streamed.
 const FIRST_INSTALLED_LEVEL: usize = 3;
@@ -21,21 +22,22 @@ const HABITUAL_LOOSE_ENDS: usize = 8;
 /// More images than this with one oddity, or tiles of one level with one kind of fault, are summed up.
 const MOST_SINGLE: usize = 50;
 
-pub(super) fn check(set: &TextureSet, quick: bool, progress: Progress<'_>) -> Vec<Finding> {
+pub(super) fn check(set: &TextureSet, quick: bool, context: &Context<'_>) -> Result<Vec<Finding>> {
     let mut findings = check_index(set);
     findings.extend(missing_levels(set));
     let total: u64 = set.levels_at_hand().map(|level| level.table.tiles().count() as u64).sum();
     let done = AtomicU64::new(0);
-    let advance = |tiles: usize| progress(done.fetch_add(tiles as u64, Ordering::Relaxed) + tiles as u64, total);
+    let advance =
+        |tiles: usize| context.report_progress(done.fetch_add(tiles as u64, Ordering::Relaxed) + tiles as u64, total);
     for level in set.levels_at_hand() {
-        let faults = if quick { outside_file(level) } else { unpack_level(level, &advance) };
+        let faults = if quick { outside_file(level) } else { unpack_level(level, &advance)? };
         findings.extend(judge_level(set, level, faults, quick));
     }
     // Without a tile to look at, an unclear layout is no news.
     let has_tiles = set.levels_at_hand().any(|level| level.table.tiles().next().is_some());
     let about_layout = set.layout_findings(MOST_SINGLE).into_iter();
-    findings.extend(about_layout.filter(|finding| has_tiles || finding.code != "layout-unclear"));
-    findings
+    findings.extend(about_layout.filter(|finding| has_tiles || finding.code != codes::LAYOUT_UNCLEAR.name));
+    Ok(findings)
 }
 
 fn check_index(set: &TextureSet) -> Vec<Finding> {
@@ -52,12 +54,12 @@ fn check_index(set: &TextureSet) -> Vec<Finding> {
                 );
                 // A block that was cut short can unpack without complaint, but hardly to a square.
                 let is_square = table.side().pow(2) == table.row_count();
-                let new = if is_square { Finding::warning } else { Finding::error };
-                new("table-row-count", message).with("rows", table.row_count())
+                let severity = if is_square { Severity::Warning } else { Severity::Error };
+                codes::TABLE_ROW_COUNT.finding(message).with_severity(severity).with("rows", table.row_count())
             }
             Err(error) => {
-                let code = if error.kind() == ErrorKind::Limit { "table-too-large" } else { "table-damaged" };
-                Finding { code, ..Finding::from(&error) }
+                let code = if error.kind() == ErrorKind::Limit { codes::TABLE_TOO_LARGE } else { codes::TABLE_DAMAGED };
+                Finding { code: code.name, ..Finding::from(&error) }
                     .with_fix("this level cannot be read; take the index from another copy of the same build")
             }
         };
@@ -66,11 +68,9 @@ fn check_index(set: &TextureSet) -> Vec<Finding> {
     let trailing = set.index().trailing.len();
     if trailing > 0 {
         findings.push(
-            Finding::note(
-                "index-trailing-bytes",
-                format!("the index has {} after its last table", count(trailing, "byte")),
-            )
-            .with("size", trailing),
+            codes::INDEX_TRAILING_BYTES
+                .finding(format!("the index has {} after its last table", count(trailing, "byte")))
+                .with("size", trailing),
         );
     }
     findings
@@ -120,7 +120,8 @@ fn missing_levels(set: &TextureSet) -> Option<Finding> {
         false => "an install has levels 3 to 6 in system/vt; put them beside the index",
     };
     Some(
-        Finding::note("level-missing", levels_sentence(set))
+        codes::LEVEL_MISSING
+            .finding(levels_sentence(set))
             .with_fix(fix)
             .with("missing", missing)
             .with("present", set.levels()),
@@ -131,7 +132,7 @@ fn outside_file(level: Level<'_>) -> Vec<Fault> {
     level.table.tiles().filter(|&(_, tile)| !level.holds(tile)).map(|(row, _)| (row, TileFault::OutsideFile)).collect()
 }
 
-fn unpack_level(level: Level<'_>, advance: &(dyn Fn(usize) + Sync)) -> Vec<Fault> {
+fn unpack_level(level: Level<'_>, advance: &(dyn Fn(usize) -> Result<()> + Sync)) -> Result<Vec<Fault>> {
     let mut rows: Vec<u32> = level.table.tiles().map(|(row, _)| row).collect();
     rows.sort_unstable_by_key(|&row| (level.table.get(row).map(|tile| tile.offset), row));
     // Bridging hands the batches out in file order, so a spinning disk reads straight through.
@@ -142,12 +143,11 @@ fn unpack_level(level: Level<'_>, advance: &(dyn Fn(usize) + Sync)) -> Vec<Fault
             let fault = unpacked.map_or_else(Some, |unpacked| (!unpacked.clean).then_some(TileFault::LooseEnd));
             faults.extend(fault.map(|fault| (rows[number], fault)));
         });
-        advance(rows.len());
-        faults
+        advance(rows.len()).map(|()| faults)
     });
-    let mut faults: Vec<Fault> = faults.flatten_iter().collect();
+    let mut faults = faults.collect::<Result<Vec<_>>>()?.concat();
     faults.sort_unstable_by_key(|&(row, _)| row);
-    faults
+    Ok(faults)
 }
 
 fn judge_level(set: &TextureSet, level: Level<'_>, mut faults: Vec<Fault>, quick: bool) -> Vec<Finding> {
@@ -167,7 +167,7 @@ fn judge_level(set: &TextureSet, level: Level<'_>, mut faults: Vec<Fault>, quick
             level.number,
             count(loose_ends, "tile")
         );
-        findings.push(Finding::note("tile-stream-end", message).with("level", level.number).with("tiles", loose_ends));
+        findings.push(codes::TILE_STREAM_END.finding(message).with("level", level.number).with("tiles", loose_ends));
     }
 
     let suspects: Vec<TileRow> = match quick && size != listed_size {
@@ -185,7 +185,7 @@ fn judge_level(set: &TextureSet, level: Level<'_>, mut faults: Vec<Fault>, quick
             level.name
         );
         findings.push(
-            about_file(Finding::error("level-other-build", message))
+            about_file(codes::LEVEL_OTHER_BUILD.finding(message))
                 .with_fix("keep the file, and use it with the index of its own build"),
         );
         return findings;
@@ -206,13 +206,12 @@ fn judge_level(set: &TextureSet, level: Level<'_>, mut faults: Vec<Fault>, quick
             count(total, "tile"),
             affecting(&assets)
         );
-        let finding = about_file(Finding::error("level-cut", message))
-            .with("tiles", lost.len())
-            .with("assets", asset_list(&assets));
+        let finding =
+            about_file(codes::LEVEL_CUT.finding(message)).with("tiles", lost.len()).with("assets", asset_list(&assets));
         findings.push(finding.with_fix("the download or the copy is incomplete; fetch the file again"));
     } else if size > listed_size && faults.is_empty() {
         let message = format!("{} has {} after its last tile", level.name, count(size - listed_size, "unused byte"));
-        findings.push(about_file(Finding::note("level-unused-bytes", message)));
+        findings.push(about_file(codes::LEVEL_UNUSED_BYTES.finding(message)));
     }
     findings.extend(faults::describe(set, level, &faults, MOST_SINGLE));
     findings

@@ -54,7 +54,9 @@ fn sample_level(level: Level<'_>) -> Value {
     let unpacked: Vec<_> = level.unpack_all(&sample).into_iter().flatten().collect();
     let means = (0..LAYERS).map(|layer| channel_means(unpacked.iter().map(|unpacked| &unpacked.tile), layer));
     let like_normals = |layer| {
-        let packings = unpacked.iter().map(|unpacked| Packing::recognise(&unpacked.tile.texels(layer).into_iter().step_by(7).collect::<Vec<_>>()));
+        let packings = unpacked.iter().map(|unpacked| {
+            Packing::recognise(&unpacked.tile.texels(layer).into_iter().step_by(7).collect::<Vec<_>>())
+        });
         let packings: Vec<_> = packings.flatten().collect();
         let tiles = |packing| packings.iter().filter(|&&found| found == packing).count().into();
         Value::Map(vec![("x_in_alpha", tiles(Packing::XInAlpha)), ("x_in_red", tiles(Packing::XInRed))])

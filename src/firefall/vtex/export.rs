@@ -4,6 +4,7 @@ use std::io::Write;
 
 use rayon::prelude::*;
 
+use super::codes;
 use super::faults;
 use super::forms::Form;
 use super::grid::check_layer;
@@ -12,7 +13,7 @@ use super::set::TextureSet;
 use super::stitch::Window;
 use crate::picture::Image;
 use crate::report::count;
-use crate::{Error, Finding, Progress, Result};
+use crate::{Context, Error, Finding, Progress, Remedy, Result};
 
 const PNG_CHUNK_LEN: usize = 1 << 16;
 
@@ -26,6 +27,16 @@ impl TextureSet {
         sinks: &mut [W],
         progress: Progress<'_>,
     ) -> Result<Vec<Finding>> {
+        self.stream_cutout(cutout, sinks, &Context::default().with_progress(progress))
+    }
+
+    /// [`Self::write_cutout`], which `context` can cancel.
+    pub(crate) fn stream_cutout<W: Write + Send>(
+        &self,
+        cutout: &Cutout,
+        sinks: &mut [W],
+        context: &Context<'_>,
+    ) -> Result<Vec<Finding>> {
         if sinks.len() != cutout.pictures.len() {
             return Err(Error::refused(format!(
                 "{} cannot go to {}",
@@ -36,9 +47,13 @@ impl TextureSet {
         let (level, layout) = (self.level(cutout.level)?, self.layout());
         let window = Window { level, layout, texels: self.checked_region(cutout.region)?.texels(layout, cutout.level) };
         let [width, height] = window.texels.clone().map(|span| span.len() as u32);
-        let writers = sinks.iter_mut().map(|sink| {
+        let writers = sinks.iter_mut().zip(&cutout.pictures).map(|(sink, (layer, name))| {
             let mut encoder = Image::png_encoder(sink, width, height);
             encoder.set_compression(png::Compression::Fast);
+            // The label stays with the file, wherever that goes.
+            if let Some(guess) = guess(cutout, *layer, name) {
+                encoder.add_text_chunk("Comment".to_owned(), guess.message).map_err(Image::png_error)?;
+            }
             encoder.write_header().map_err(Image::png_error)
         });
         let mut writers = writers.collect::<Result<Vec<_>>>()?;
@@ -47,7 +62,7 @@ impl TextureSet {
             Ok((check_layer(*layer)?, cutout.form_of(name), stream))
         });
         let mut streams = streams.collect::<Result<Vec<_>>>()?;
-        let gaps = window.for_each_band(progress, |band| {
+        let gaps = window.for_each_band(context, |band| {
             streams.par_iter_mut().try_for_each(|(layer, form, stream)| {
                 let mut buffer = Vec::new();
                 band.for_each_line(*layer, |line, present| {
@@ -59,11 +74,10 @@ impl TextureSet {
         writers.into_iter().try_for_each(png::Writer::finish).map_err(Image::png_error)?;
 
         let mut findings = faults::describe(self, level, &gaps.faults, 1);
-        if let Some(last) = findings.last_mut() {
-            last.fix = Some(
-                "such tiles are left transparent; `worldkiln check` tells the cause, and --level takes another level"
-                    .to_owned(),
-            );
+        if let Some(last) = findings.pop() {
+            let last =
+                last.with_fix("such tiles are left transparent").with_remedy(Remedy::job("check"), "tells the cause");
+            findings.push(last.with_remedy(Remedy::option("level"), "takes another level"));
         }
         if gaps.empty > 0 {
             let message = format!(
@@ -72,18 +86,21 @@ impl TextureSet {
                 count(gaps.empty, "place"),
                 cutout.level
             );
-            findings.push(Finding::note("tiles-empty", message).with("level", cutout.level).with("tiles", gaps.empty));
+            findings.push(codes::TILES_EMPTY.finding(message).with("level", cutout.level).with("tiles", gaps.empty));
         }
-        for (layer, name) in &cutout.pictures {
-            let (code, guess) = match cutout.form_of(name) {
-                Form::Stored => continue,
-                Form::Opaque => ("alpha-dropped", format!("the alpha of layer {layer} is taken to be no opacity")),
-                Form::Normals(packing) => {
-                    ("normals-decoded", format!("layer {layer} looks like a normal map with {}", packing.words()))
-                }
-            };
-            findings.push(Finding::note(code, format!("{name} is a guess: {guess}")).with("picture", name.as_str()));
-        }
+        findings.extend(cutout.pictures.iter().filter_map(|(layer, name)| guess(cutout, *layer, name)));
         Ok(findings)
     }
+}
+
+/// What a picture takes for granted, unless it holds the stored channels.
+fn guess(cutout: &Cutout, layer: usize, name: &str) -> Option<Finding> {
+    let (code, guess) = match cutout.form_of(name) {
+        Form::Stored => return None,
+        Form::Opaque => (codes::ALPHA_DROPPED, format!("the alpha of layer {layer} is taken to be no opacity")),
+        Form::Normals(packing) => {
+            (codes::NORMALS_DECODED, format!("layer {layer} looks like a normal map with {}", packing.words()))
+        }
+    };
+    Some(code.finding(format!("{name} is a guess: {guess}")).with("picture", name))
 }

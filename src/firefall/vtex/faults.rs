@@ -2,12 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use super::codes;
 use super::level::Level;
 use super::set::TextureSet;
 use super::stored::TileFault;
-use crate::Finding;
+use super::survey::Basis;
 use crate::firefall::AssetId;
 use crate::report::{Value, count, grouped, list};
+use crate::{Code, Finding};
 
 const ROWS_IN_SUMMARY: usize = 1000;
 const ASSETS_IN_WORDS: usize = 6;
@@ -15,19 +17,19 @@ const ASSETS_IN_WORDS: usize = 6;
 /// A row and what is wrong with its tile.
 pub(super) type Fault = (u32, TileFault);
 
-fn code(fault: TileFault) -> &'static str {
+fn code(fault: TileFault) -> Code {
     match fault {
-        TileFault::OutsideFile => "tile-outside-file",
-        TileFault::BitCoded => "tile-mode-unsupported",
-        TileFault::UnknownMode(_) => "tile-mode-unknown",
-        _ => "tile-damaged",
+        TileFault::OutsideFile => codes::TILE_OUTSIDE_FILE,
+        TileFault::BitCoded => codes::TILE_MODE_UNSUPPORTED,
+        TileFault::UnknownMode(_) => codes::TILE_MODE_UNKNOWN,
+        _ => codes::TILE_DAMAGED,
     }
 }
 
 /// Up to `most_single` tiles of one kind each get a finding.
 pub(super) fn describe(set: &TextureSet, level: Level<'_>, faults: &[Fault], most_single: usize) -> Vec<Finding> {
     let mut by_code: BTreeMap<&str, Vec<Fault>> = BTreeMap::new();
-    faults.iter().for_each(|&fault| by_code.entry(code(fault.1)).or_default().push(fault));
+    faults.iter().for_each(|&fault| by_code.entry(code(fault.1).name).or_default().push(fault));
     let mut findings = Vec::new();
     for mut faults in by_code.into_values() {
         faults.sort_unstable_by_key(|&(row, _)| row);
@@ -58,7 +60,8 @@ fn single(set: &TextureSet, level: Level<'_>, (row, fault): Fault) -> Finding {
     let place = position.map(|[x, y]| format!(" (x {x}, y {y})")).unwrap_or_default();
     let assets = set.assets_of(level, &[row]);
     let message = format!("level {}, row {row}{place}: {fault}{}", level.number, affecting(&assets));
-    Finding::error(code(fault), message)
+    code(fault)
+        .finding(message)
         .with("level", level.number)
         .with("row", row)
         .with("x", position.map(|[x, _]| x))
@@ -79,7 +82,8 @@ fn summed(set: &TextureSet, level: Level<'_>, faults: &[Fault]) -> Finding {
         rows[rows.len() - 1],
         affecting(&assets),
     );
-    Finding::error(code(first_fault), message)
+    code(first_fault)
+        .finding(message)
         .with("level", level.number)
         .with("tiles", rows.len())
         .with("rows", rows.iter().copied().take(ROWS_IN_SUMMARY).collect::<Value>())
@@ -103,7 +107,7 @@ impl TextureSet {
     /// Where a row's tile lies, unless the order of rows is only a guess.
     fn position_of(&self, level: Level<'_>, row: u32) -> Option<[u32; 2]> {
         let survey = self.survey();
-        survey.layout.order.position(row, level.table.side()).filter(|_| survey.order_basis != super::Basis::Assumed)
+        survey.layout.order.position(row, level.table.side()).filter(|_| survey.order_basis != Basis::Assumed)
     }
 
     /// The assets that these tiles belong to, unless that would be only a guess.

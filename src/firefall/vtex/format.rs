@@ -10,7 +10,7 @@ use crate::{Code, Context, Converted, FileFormat, Finding, Format, Inspection, R
 impl FileFormat for Index {
     type Options = Options;
 
-    const CODES: &[Code] = &[];
+    const CODES: &[Code] = super::codes::ALL;
 
     fn recognise(bytes: &[u8]) -> Option<Format> {
         Self::recognise(bytes).then_some(Format::VtexIndex)

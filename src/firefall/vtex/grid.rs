@@ -101,7 +101,8 @@ impl FromStr for RowOrder {
 }
 
 /// How to read the four numbers of an image's `offset`. No source says.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum OffsetReading {
     /// x, y, width and height, in level-0 tiles.

@@ -21,6 +21,7 @@
 //! ```
 
 mod check;
+pub(crate) mod codes;
 mod diagnosis;
 mod diff;
 mod evidence;
@@ -37,6 +38,7 @@ mod manifest;
 mod oddities;
 mod overview;
 mod pack;
+mod patch;
 mod places;
 mod plan;
 mod replace;
@@ -70,7 +72,8 @@ use crate::report::Summary;
 use crate::{Context, Finding, Result};
 
 /// The choices for reading, checking and drawing a virtual texture.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, serde::Deserialize)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Options {
     /// The parts of the layout not to work out.
@@ -102,11 +105,11 @@ impl Index {
 
     /// Verifies the index and every tile of the levels at hand.
     pub fn check(&self, context: &Context<'_>, options: &Options) -> Result<Vec<Finding>> {
-        Ok(check::check(&self.open(context, options)?, options.quick, context.progress))
+        check::check(&self.open(context, options)?, options.quick, context)
     }
 
     /// An overview of the part of the atlas that is in use, with the images outlined.
     pub fn render(&self, context: &Context<'_>, options: &Options) -> Result<Picture> {
-        overview::draw(&self.open(context, options)?, options, context.progress)
+        overview::draw(&self.open(context, options)?, options, context)
     }
 }

@@ -1,6 +1,7 @@
 //! A picture of the atlas with its images outlined.
 
 use super::Options;
+use super::codes;
 use super::faults::{self, Fault};
 use super::forms::Channels;
 use super::grid::{Layout, Region, check_layer};
@@ -9,7 +10,7 @@ use super::set::TextureSet;
 use super::stitch::Window;
 use crate::picture::{Align, Colour, Image, LEGEND_ROW, Picture, Rect, Style, text_width};
 use crate::report::count;
-use crate::{Error, Finding, Progress, Result};
+use crate::{Context, Error, Remedy, Result};
 
 /// The longer side that a level is chosen for.
 const USUAL_SIDE: u32 = 2048;
@@ -24,7 +25,7 @@ const GROUND: Colour = Colour::hex(0x2B3138);
 const OUTLINE: Colour = Colour::hex(0xFFD166);
 const DAMAGE: Colour = Colour::hex(0xFF2E9A);
 
-pub(super) fn draw(set: &TextureSet, options: &Options, progress: Progress<'_>) -> Result<Picture> {
+pub(super) fn draw(set: &TextureSet, options: &Options, context: &Context<'_>) -> Result<Picture> {
     let (layer, layout) = (check_layer(options.layer)?, set.layout());
     let extent =
         extent(set).ok_or_else(|| Error::refused("there is nothing to draw: the index lists no tile and no image"))?;
@@ -46,14 +47,14 @@ pub(super) fn draw(set: &TextureSet, options: &Options, progress: Progress<'_>) 
             "no level is at hand, so only the outlines show",
             &[],
         );
-        picture.note(Finding::note("level-missing", "no level is at hand, so only the outlines are drawn"));
+        picture.note(codes::LEVEL_MISSING.finding("no level is at hand, so only the outlines are drawn"));
         return Ok(picture);
     };
     let factor = longer_side(level.number).div_ceil(if options.level.is_some() { LONGEST_SIDE } else { USUAL_SIDE });
     let window = Window { level, layout, texels: extent.texels(layout, level.number) };
     // Alpha may hold anything, such as gloss, so the overview ignores it unless it is bare.
     let channels = options.channels.unwrap_or(if options.bare { Channels::Rgba } else { Channels::Rgb });
-    let (image, faults) = shrunk(&window, layer, channels, factor as usize, progress)?;
+    let (image, faults) = shrunk(&window, layer, channels, factor as usize, context)?;
     let shrinking = if factor > 1 { format!(" at 1:{factor}") } else { String::new() };
     let mut picture = if options.bare {
         Picture::from(image)
@@ -68,10 +69,8 @@ pub(super) fn draw(set: &TextureSet, options: &Options, progress: Progress<'_>) 
         )
     };
     if factor > 1 {
-        picture.note(Finding::note(
-            "picture-shrunk",
-            format!("level {} is drawn{shrinking}; `worldkiln vtex export --region` gives every texel", level.number),
-        ));
+        let note = codes::PICTURE_SHRUNK.finding(format!("level {} is drawn{shrinking}", level.number));
+        picture.note(note.with_remedy(Remedy::job("vtex export").with_option("region"), "gives every texel"));
     }
     set.caveats().into_iter().chain(faults::describe(set, level, &faults, 1)).for_each(|note| picture.note(note));
     Ok(picture)
@@ -104,12 +103,18 @@ fn fault_regions(level: Level<'_>, layout: Layout, faults: &[Fault]) -> Vec<Regi
 }
 
 /// The window with each square of `factor` x `factor` texels averaged into a pixel.
-fn shrunk(window: &Window<'_>, layer: usize, channels: Channels, factor: usize, progress: Progress<'_>) -> Result<(Image, Vec<Fault>)> {
+fn shrunk(
+    window: &Window<'_>,
+    layer: usize,
+    channels: Channels,
+    factor: usize,
+    context: &Context<'_>,
+) -> Result<(Image, Vec<Fault>)> {
     let [across, down] = window.texels.clone().map(|span| span.len());
     let mut pixels = Vec::new();
     let mut sums = vec![([0_u32; 4], 0_u32); across.div_ceil(factor)];
     let mut lines = 0;
-    let gaps = window.for_each_band(progress, |band| {
+    let gaps = window.for_each_band(context, |band| {
         band.for_each_line(layer, |stored, present| {
             let shown = |(&texel, &present)| if present { channels.of_texel(texel) } else { [0; 4] };
             let line: Vec<_> = stored.iter().zip(present).map(shown).collect();
@@ -178,7 +183,9 @@ impl Frame {
         for &region in damaged {
             picture.rect(self.place(region), Style::fill(DAMAGE));
         }
-        for image in set.images().into_iter().filter(|image| self.outlines && image.usable && image.region.meets(self.extent)) {
+        for image in
+            set.images().into_iter().filter(|image| self.outlines && image.usable && image.region.meets(self.extent))
+        {
             let place = self.place(image.region);
             picture.rect(
                 place.inset(0.5),

@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
+use super::codes;
 use super::grid::{Footprint, GRID_SIDE, LAYERS, LEVELS, Layout, cells};
 use super::index::{ImageRecord, Index};
 use super::manifest::{Manifest, Planned};
@@ -15,7 +16,7 @@ use super::table::{TileRow, TileTable};
 use super::tile::{Texel, Tile};
 use crate::picture::Image;
 use crate::report::count;
-use crate::{Finding, Folder, Progress, Result};
+use crate::{Context, Finding, Folder, Progress, Result};
 
 const IDENTITY: [f32; 9] = [1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0];
 
@@ -57,7 +58,16 @@ impl Manifest {
         append: &mut dyn FnMut(usize, &[u8]) -> Result<()>,
         progress: Progress<'_>,
     ) -> Result<Packed> {
-        let planned = self.plan(folder)?;
+        self.pack_in(&Context::new("", folder).with_progress(progress), append)
+    }
+
+    /// [`Self::pack`] from the folder of `context`, which can cancel it.
+    pub(crate) fn pack_in(
+        &self,
+        context: &Context<'_>,
+        append: &mut dyn FnMut(usize, &[u8]) -> Result<()>,
+    ) -> Result<Packed> {
+        let planned = self.plan(context.folder)?;
         let sheets =
             (0..LEVELS).map(|level| Sheet { cells: BTreeMap::new(), table: TileTable::empty(level), written: 0 });
         let mut packer = Packer { layout: self.layout, mode: self.mode, sheets: sheets.collect(), append };
@@ -65,11 +75,12 @@ impl Manifest {
         let mut done = 0;
         for y in 0..GRID_SIDE {
             for image in planned.iter().filter(|image| image.region.y == y) {
-                packer.add(image, folder)?;
+                context.check_cancelled()?;
+                packer.add(image, context.folder)?;
             }
             done += packer.sheets[0].cells.range((y, 0)..(y + 1, 0)).count() as u64;
             packer.complete_row(0, y)?;
-            progress(done, total);
+            context.report_progress(done, total)?;
         }
         for level in 0..LEVELS {
             packer.write_row(level, (GRID_SIDE >> level) - 1)?;
@@ -102,7 +113,7 @@ fn padding_note(planned: &[Planned<'_>], layout: Layout) -> Option<Finding> {
         "padded {} to whole tiles of {inner} x {inner} pixels, by repeating the right and bottom edges",
         count(padded.len(), "image")
     );
-    (!padded.is_empty()).then(|| Finding::note("picture-padded", message).with("images", padded))
+    (!padded.is_empty()).then(|| codes::PICTURE_PADDED.finding(message).with("images", padded))
 }
 
 impl Packer<'_> {

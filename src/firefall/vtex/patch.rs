@@ -12,12 +12,21 @@ use crate::picture::Image;
 pub(super) struct Patch<'a> {
     pub(super) region: Region,
     pub(super) layer: usize,
+    /// The sharpest level at hand that has tiles there.
+    pub(super) sharpest: usize,
     pub(super) picture: Cow<'a, Image>,
 }
 
 impl Patch<'_> {
     /// The new value of the texel `at` of `level`, if it lies in `window`, the patch's texels there.
-    pub(super) fn texel(&self, layout: Layout, level: usize, window: &[Range<u32>; 2], at: [u32; 2], old: Texel) -> Option<Texel> {
+    pub(super) fn texel(
+        &self,
+        layout: Layout,
+        level: usize,
+        window: &[Range<u32>; 2],
+        at: [u32; 2],
+        old: Texel,
+    ) -> Option<Texel> {
         if !(window[0].contains(&at[0]) && window[1].contains(&at[1])) {
             return None;
         }
@@ -33,7 +42,10 @@ impl Patch<'_> {
             let in_pixels = |edge: u32| f64::from(edge) * f64::from(size[axis]) / full[axis].len() as f64;
             // No narrower than a pixel, which blends neighbours smoothly where the picture grows.
             let widening = (1.0 - (in_pixels(end) - in_pixels(start))).max(0.0) / 2.0;
-            ((in_pixels(start) - widening).max(0.0)..in_pixels(end) + widening, f64::from(end - start) / f64::from(1 << level))
+            (
+                (in_pixels(start) - widening).max(0.0)..in_pixels(end) + widening,
+                f64::from(end - start) / f64::from(1 << level),
+            )
         });
         let share = share_across * share_down;
         let mut sum = old.map(|channel| f64::from(channel) * (1.0 - share));

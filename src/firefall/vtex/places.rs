@@ -39,7 +39,7 @@ pub(super) enum Standing {
     Blank,
     NoArea,
     Outside,
-    /// Larger than any texture, and either over other images or mostly without tiles.
+    /// Larger than any likely texture, and mostly over other images or without tiles.
     Oversized,
     /// An earlier image has the same rectangle.
     Twin,
@@ -61,11 +61,13 @@ pub(super) struct Fit {
     pub(super) standings: Vec<Standing>,
     /// By image: it is unusable, overlaps another, or lacks some of its tiles.
     pub(super) is_doubtful: Vec<bool>,
+    /// The images that are twins, or overlap.
+    pub(super) intruders: Vec<usize>,
     /// The sharpest level that lists a tile, and those of its tiles that lie in no rectangle.
     pub(super) level: usize,
     pub(super) strays: Vec<[u32; 2]>,
     /// How many records contradict the reading. Stray tiles count as half the records that they would fill.
-    pub(super) contradictions: f64,
+    contradictions: f64,
     pub(super) fits_most: bool,
 }
 
@@ -110,8 +112,10 @@ impl Fit {
         });
         placed.sort_by_key(|&number| tiles_in[number] < regions[number].area());
         let mut covered = Grid::new(side);
+        let mut shared = vec![0; regions.len()];
         for number in placed {
-            if covered.count(regions[number]) > 0 {
+            shared[number] = covered.count(regions[number]);
+            if shared[number] > 0 {
                 standings[number] = Standing::Overlapping;
             }
             covered.fill(regions[number]);
@@ -130,14 +134,15 @@ impl Fit {
             records += usize::from(*standing != Standing::Twin);
             if *standing == Standing::Twin {
                 let (first, doubt) = firsts[&offset];
-                (*standing, is_doubtful[number]) = (if first == Standing::Oversized { first } else { *standing }, doubt);
+                (*standing, is_doubtful[number]) =
+                    (if first == Standing::Oversized { first } else { *standing }, doubt);
                 continue;
             }
             is_doubtful[number] |= *standing != Standing::Sound || tiles < area;
             contradicting += usize::from(is_doubtful[number] && *standing != Standing::Blank);
             lost += usize::from(*standing != Standing::Sound || (tiles == 0 && !positions.is_empty()));
             clean_tiles += if is_doubtful[number] { 0 } else { tiles };
-            if standing.is_usable() && area > LARGEST_PLAUSIBLE && (*standing != Standing::Sound || 2 * tiles < area) {
+            if standing.is_usable() && area > LARGEST_PLAUSIBLE && 2 * tiles.saturating_sub(shared[number]) < area {
                 *standing = Standing::Oversized;
             }
             firsts.insert(offset, (*standing, is_doubtful[number]));
@@ -149,7 +154,16 @@ impl Fit {
             || 2 * clean_tiles > (positions.len() as u64) << (2 * level)
             || (lost_share <= 0.5 && stray_share <= 0.5 + lost_share && stray_share < 1.0);
         let contradictions = contradicting as f64 + stray_share * records as f64 / 2.0;
-        Self { misfit, standings, is_doubtful, level, strays, contradictions, fits_most }
+        let intruders = (0..standings.len())
+            .filter(|&at| matches!(standings[at], Standing::Twin | Standing::Overlapping))
+            .collect();
+        Self { misfit, standings, is_doubtful, intruders, level, strays, contradictions, fits_most }
+    }
+
+    /// What speaks against the reading. One that fits most of the set always has less than one that does not.
+    pub(super) fn faults(&self) -> f64 {
+        const MORE_THAN_ALL_RECORDS: f64 = 1e9;
+        self.contradictions + if self.fits_most { 0.0 } else { MORE_THAN_ALL_RECORDS }
     }
 }
 

@@ -5,13 +5,15 @@ use std::collections::HashSet;
 use rayon::prelude::*;
 use serde::Deserialize;
 
+use super::codes;
 use super::forms::Form;
-use super::grid::{LAYERS, Region, check_layer};
+use super::grid::{LAYERS, Region, TILE_SIDE, cells, check_layer};
 use super::level::spread_sample;
 use super::set::TextureSet;
 use crate::firefall::AssetId;
 use crate::firefall::normals::Packing;
-use crate::{Context, Error, Finding, Result, Severity};
+use crate::report::count;
+use crate::{Context, Error, Finding, Remedy, Result, Severity};
 
 /// Tiles of an image by which its layers are judged.
 const SAMPLED_TILES: usize = 4;
@@ -35,7 +37,7 @@ pub enum Selection {
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ExportOptions {
-    /// The level to read. The default is the sharpest at hand.
+    /// The level to read. The default is the sharpest at hand, and for an image the sharpest that has a tile of it.
     pub level: Option<usize>,
     /// One layer of a region or of all images. For assets it overrules the reading that an image's hashes are in the
     /// order of its layers.
@@ -95,7 +97,12 @@ impl TextureSet {
     }
 
     /// Plans an export. An image whose rectangle cannot be used is passed over, and is among the findings.
-    pub fn plan_export(&self, selection: &Selection, options: &ExportOptions, context: &Context<'_>) -> Result<ExportPlan> {
+    pub fn plan_export(
+        &self,
+        selection: &Selection,
+        options: &ExportOptions,
+        context: &Context<'_>,
+    ) -> Result<ExportPlan> {
         let (mut cutouts, refusals) = self.stored_cutouts(selection, options.level, options.layer)?;
         if let Some(refusal) = refusals.first().filter(|_| cutouts.is_empty()) {
             return Err(refusal.clone());
@@ -103,9 +110,15 @@ impl TextureSet {
         cutouts.par_iter_mut().try_for_each(|cutout| self.add_extras(cutout, options, context))?;
         let mut findings = self.caveats();
         findings.extend(refusals.iter().map(Finding::from));
+        let usual = self.chosen_level(options.level)?.number;
+        if let coarser @ 1.. = cutouts.iter().filter(|cutout| cutout.level != usual).count() {
+            let message =
+                format!("level {usual} has no tile of {}, so a coarser level is used", count(coarser, "image"));
+            findings.push(codes::IMAGE_COARSER.finding(message).with("level", usual).with("count", coarser));
+        }
         let is_normals = |(_, form): &(String, Form)| matches!(form, Form::Normals(_));
         if options.normals && !cutouts.iter().flat_map(|cutout| &cutout.extras).any(is_normals) {
-            findings.push(Finding::note("no-normals", "none of these layers looks like a normal map"));
+            findings.push(codes::NO_NORMALS.finding("none of these layers looks like a normal map"));
         }
         Ok(ExportPlan { cutouts, findings })
     }
@@ -117,13 +130,14 @@ impl TextureSet {
         level: Option<usize>,
         layer: Option<usize>,
     ) -> Result<(Vec<Cutout>, Vec<Error>)> {
-        let level = self.chosen_level(level)?.number;
+        let (is_level_given, level) = (level.is_some(), self.chosen_level(level)?.number);
         layer.map(check_layer).transpose()?;
         let layers = || (0..LAYERS).filter(move |&number| layer.is_none_or(|wanted| wanted == number));
         let assets = match selection {
             Selection::Region(region) => {
                 let Region { x, y, width, height } = self.checked_region(*region)?;
-                let pictures = layers().map(|layer| (layer, format!("region-{x}-{y}-{width}x{height}-layer{layer}.png")));
+                let pictures =
+                    layers().map(|layer| (layer, format!("region-{x}-{y}-{width}x{height}-layer{layer}.png")));
                 return Ok((vec![self.cutout(level, *region, pictures.collect())], Vec::new()));
             }
             Selection::Assets(assets) => Some(assets),
@@ -155,7 +169,9 @@ impl TextureSet {
                 }
             }
             if !pictures.is_empty() {
-                cutouts.push((number, self.cutout(level, self.region_of(number), pictures)));
+                let region = self.region_of(number);
+                let level = if is_level_given { level } else { self.sharpest_level_of(region)?.number };
+                cutouts.push((number, self.cutout(level, region, pictures)));
             }
         }
         cutouts.sort_by_key(|&(number, _)| number);
@@ -169,7 +185,8 @@ impl TextureSet {
         Cutout { level, region, width, height, pictures, extras: Vec::new() }
     }
 
-    fn add_extras(&self, cutout: &mut Cutout, options: &ExportOptions, _context: &Context<'_>) -> Result<()> {
+    fn add_extras(&self, cutout: &mut Cutout, options: &ExportOptions, context: &Context<'_>) -> Result<()> {
+        context.check_cancelled()?;
         let packings = if options.normals { self.packings(cutout)? } else { [None; LAYERS] };
         for (layer, name) in cutout.pictures.clone() {
             let normals = packings[layer].map(|packing| ("normal", Form::Normals(packing)));
@@ -187,7 +204,7 @@ impl TextureSet {
         let (level, layout) = (self.level(cutout.level)?, self.layout());
         let (side, inner) = (level.table.side(), layout.inner_side());
         let listed = |position| Some((position, level.table.get(layout.order.row(position, side)?)?));
-        let tiles: Vec<_> = super::grid::cells(cutout.region.tiles(level.number, side)).filter_map(listed).collect();
+        let tiles: Vec<_> = cells(cutout.region.tiles(level.number, side)).filter_map(listed).collect();
         let (positions, rows): (Vec<_>, Vec<_>) = spread_sample(&tiles, SAMPLED_TILES).into_iter().unzip();
         let (unpacked, window) = (level.unpack_all(&rows), cutout.region.texels(layout, level.number));
         Ok(std::array::from_fn(|layer| {
@@ -201,8 +218,8 @@ impl TextureSet {
                     first - start + layout.border..end - start + layout.border
                 });
                 let all = unpacked.tile.texels(layer);
-                let at = |[x, y]: [u32; 2]| all[(y * super::grid::TILE_SIDE + x) as usize];
-                texels.extend(super::grid::cells(own).step_by(7).map(at));
+                let at = |[x, y]: [u32; 2]| all[(y * TILE_SIDE + x) as usize];
+                texels.extend(cells(own).step_by(7).map(at));
             }
             Packing::recognise(&texels)
         }))
@@ -224,14 +241,16 @@ impl TextureSet {
             return Ok(hash);
         }
         Err(Error::refused(format!("asset {asset} is not in this index"))
-            .with_hint("`worldkiln vtex images` lists the assets"))
+            .with_remedy(Remedy::job("vtex images"), "lists the assets"))
     }
 
     /// The refusal of an asset that only unusable images have.
     pub(super) fn unusable(&self, asset: AssetId) -> Error {
         let number = self.index().images.iter().position(|image| image.hashes.contains(&asset.path_hash()));
         let reason = number.and_then(|number| self.oddity(number)).map(|oddity| oddity.message);
-        reason.into_iter().fold(Error::refused(format!("asset {asset} has no usable place in the atlas")), Error::with_detail)
+        reason
+            .into_iter()
+            .fold(Error::refused(format!("asset {asset} has no usable place in the atlas")), Error::with_detail)
     }
 
     pub(super) fn require_assets(&self) -> Result<()> {
@@ -240,25 +259,29 @@ impl TextureSet {
             return Ok(());
         }
         let refusal = Error::refused("the evidence in this set does not show where an asset's texels lie");
-        let explained = survey.guesses().into_iter().chain(survey.objection()).fold(refusal, Error::with_detail);
-        Err(explained.with_hint(
-            "`worldkiln vtex export --region X,Y,WIDTH,HEIGHT` still works; `worldkiln render` shows the atlas",
-        ))
+        let explained =
+            survey.guesses().chain(survey.objection()).fold(refusal, |refusal, (doubt, _)| refusal.with_detail(doubt));
+        let by_region = Remedy::job("vtex export").with_option("region").with_value("X,Y,WIDTH,HEIGHT");
+        Err(explained.with_remedy(by_region, "still works").with_remedy(Remedy::job("render"), "shows the atlas"))
     }
 
     /// What a user should know before trusting the pictures or places of this set: each guess, odd image and stray tile.
     pub fn caveats(&self) -> Vec<Finding> {
         let findings = self.layout_findings(MOST_SINGLE_CAVEATS).into_iter();
-        findings.map(|finding| Finding { severity: Severity::Warning, ..finding }).collect()
+        findings.map(|finding| finding.with_severity(Severity::Warning)).collect()
     }
 
     /// As notes. Up to `most_single` images with one oddity each get their own.
     pub(super) fn layout_findings(&self, most_single: usize) -> Vec<Finding> {
         let survey = self.survey();
-        let guesses = survey.guesses().into_iter().map(|guess| Finding::note("layout-unclear", guess));
+        let guesses = survey
+            .guesses()
+            .map(|(guess, remedy)| Finding { remedies: vec![remedy], ..codes::LAYOUT_UNCLEAR.finding(guess) });
         let places = match survey.fits_most {
             true => self.oddities(most_single),
-            false => vec![Finding::note("places-misfit", format!("the images' places do not fit the tiles: {}", survey.misfit))],
+            false => vec![
+                codes::PLACES_MISFIT.finding(format!("the images' places do not fit the tiles: {}", survey.misfit)),
+            ],
         };
         guesses.chain(places).collect()
     }

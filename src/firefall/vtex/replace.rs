@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::prelude::*;
 
+use super::codes;
 use super::diagnosis;
 use super::grid::{Footprint, LEVELS, Layout, Region, cells, check_layer};
 use super::index::{ImageRecord, Index};
@@ -20,10 +21,13 @@ use super::tile::Tile;
 use crate::firefall::AssetId;
 use crate::picture::{Image, PIXELS};
 use crate::report::count;
-use crate::{Error, Finding, Progress, Result};
+use crate::{Context, Error, Finding, Progress, Remedy, Result, Severity};
+
+const RESIZE: Remedy = Remedy::option("resize");
 
 /// The choices for [`TextureSet::replace`].
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default, serde::Deserialize)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ReplaceOptions {
     /// Scale the picture to the asset's rectangle, whatever its size.
@@ -74,9 +78,20 @@ impl TextureSet {
         options: ReplaceOptions,
         progress: Progress<'_>,
     ) -> Result<Replacement> {
-        let sharpest = self.chosen_level(None)?.number;
+        self.replace_in(&Context::default().with_progress(progress), asset, picture, options)
+    }
+
+    /// [`Self::replace`], which `context` can cancel.
+    pub(crate) fn replace_in(
+        &self,
+        context: &Context<'_>,
+        asset: AssetId,
+        picture: &Image,
+        options: ReplaceOptions,
+    ) -> Result<Replacement> {
+        self.chosen_level(None)?;
         let mut findings = Vec::new();
-        let patches = self.patches(asset, picture, options, sharpest, &mut findings)?;
+        let patches = self.patches(asset, picture, options, &mut findings)?;
         let work = self.levels_at_hand().map(|level| Ok((require_whole(level)?, self.touched_tiles(level, &patches))));
         let work: Vec<_> = work.collect::<Result<_>>()?;
         let total: u64 = work.iter().map(|(_, tiles)| tiles.len() as u64).sum();
@@ -85,7 +100,7 @@ impl TextureSet {
         let mut replacement = Replacement { appendices: Vec::new(), index: self.index().clone(), findings };
         for (level, positions) in work {
             let redo = |&position: &[u32; 2]| {
-                progress(done.fetch_add(1, Ordering::Relaxed), total);
+                context.report_progress(done.fetch_add(1, Ordering::Relaxed), total)?;
                 self.repaint(level, position, &positions, &patches)
             };
             let repainted: Vec<_> = positions.par_iter().map(redo).collect();
@@ -122,7 +137,6 @@ impl TextureSet {
         asset: AssetId,
         picture: &'a Image,
         options: ReplaceOptions,
-        sharpest: usize,
         findings: &mut Vec<Finding>,
     ) -> Result<Vec<Patch<'a>>> {
         let hash = self.known_hash(asset)?;
@@ -139,19 +153,27 @@ impl TextureSet {
                 if patches.iter().any(|patch| (patch.region, patch.layer) == (region, layer)) {
                     continue;
                 }
+                let sharpest = self.sharpest_level_of(region)?.number;
                 let is_exported_size = (0..=sharpest).any(|level| size_at(region, level) == size);
-                let needs_padding = !options.resize && !is_exported_size && was_padded_from(image, region, layout, size);
+                let needs_padding =
+                    !options.resize && !is_exported_size && was_padded_from(image, region, layout, size);
                 fits |= is_exported_size || needs_padding;
                 let mut picture = Cow::Borrowed(picture);
                 if needs_padding {
                     let whole @ [width, height] = size_at(region, 0);
                     picture = Cow::Owned(padded(&picture, whole)?);
-                    let message = format!("the picture was padded to {width} x {height} pixels, by repeating its right and bottom edges");
-                    let finding = Finding::warning("picture-padded", message).with("images", [number]);
-                    findings.push(finding.with_fix("--resize scales it instead"));
+                    let message = format!(
+                        "the picture was padded to {width} x {height} pixels, by repeating its right and bottom edges"
+                    );
+                    let finding = codes::PICTURE_PADDED.finding(message).with_severity(Severity::Warning);
+                    findings.push(finding.with("images", [number]).with_remedy(RESIZE, "scales it instead"));
                 }
-                others.extend(self.overlapping(number).filter(|&other| self.index().images[other].hashes[layer] != hash));
-                patches.push(Patch { region, layer, picture });
+                others.extend(
+                    self.overlapping(number)
+                        .into_iter()
+                        .filter(|&other| self.index().images[other].hashes[layer] != hash),
+                );
+                patches.push(Patch { region, layer, sharpest, picture });
             }
         }
         if patches.is_empty() {
@@ -160,26 +182,28 @@ impl TextureSet {
         if !others.is_empty() {
             let others: Vec<usize> = others.into_iter().collect();
             let message = format!("this also changes {}, which has tiles in common with it", self.image_names(&others));
-            findings.push(Finding::warning("also-replaced", message).with("images", others));
+            findings.push(codes::ALSO_REPLACED.finding(message).with("images", others));
         }
         if fits {
             return Ok(patches);
         }
+        let Patch { region, sharpest, .. } = patches[0];
         let words = |[width, height]: [u32; 2]| format!("{width} x {height}");
         let message = format!(
             "the picture is {} pixels, but asset {asset} is {} at level {sharpest}",
             words(size),
-            words(size_at(patches[0].region, sharpest))
+            words(size_at(region, sharpest))
         );
-        Err(Error::refused(message).with_hint("--resize scales the picture to fit"))
+        Err(Error::refused(message).with_remedy(RESIZE, "scales the picture to fit"))
     }
 
     fn stale_levels(&self) -> Option<Finding> {
         let stale: Vec<usize> = (0..LEVELS).filter(|&level| self.level(level).is_err()).collect();
         let message = format!("a copy of {} added later will still show the old picture", levels_in_words(&stale));
         (!stale.is_empty()).then(|| {
-            Finding::warning("level-not-replaced", message)
-                .with_fix("run the same command again once it is here")
+            codes::LEVEL_NOT_REPLACED
+                .finding(message)
+                .with_fix("replace the asset again once it is here")
                 .with("missing", stale)
         })
     }
@@ -188,7 +212,8 @@ impl TextureSet {
     fn touched_tiles(&self, level: Level<'_>, patches: &[Patch<'_>]) -> BTreeSet<[u32; 2]> {
         let (layout, side) = (self.layout(), level.table.side());
         let mut touched = BTreeSet::new();
-        for patch in patches {
+        // In a level that lacks the image, new tiles would hide its other layers behind blank ones.
+        for patch in patches.iter().filter(|patch| patch.sharpest <= level.number) {
             let inner = layout.inner_side();
             let reach = |span: Range<u32>| {
                 span.start.saturating_sub(layout.border) / inner..(span.end + layout.border).div_ceil(inner)
@@ -254,7 +279,8 @@ fn require_whole(level: Level<'_>) -> Result<Level<'_>> {
             level.name,
             count(outside, "tile")
         ))
-        .with_hint("`worldkiln check` tells why; repair the file or move it away")),
+        .with_hint("repair the file or move it away")
+        .with_remedy(Remedy::job("check"), "tells what is wrong with it")),
     }
 }
 

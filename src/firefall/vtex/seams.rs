@@ -9,6 +9,7 @@ use super::grid::{LAYERS, RowOrder, TILE_SIDE, WIDEST_BORDER};
 use super::level::{Level, spread_sample};
 use super::tile::{Texel, Tile};
 use crate::codec::blocks::BLOCK_SIDE;
+use crate::evidence::{Margin, Ranking};
 
 const SIDE: usize = TILE_SIDE as usize;
 const BORDERS: usize = WIDEST_BORDER as usize + 1;
@@ -17,6 +18,8 @@ const ROUND: usize = 3;
 const MOST_TILES_A_LEVEL: usize = 60;
 /// A clear verdict from this many seams ends the search.
 const ENOUGH_VOTES: u32 = 6;
+/// A reading with 60% of the best one's votes is not ruled out.
+const CLEAR_LEAD: Margin = Margin { ratio: 1.0 / 0.6, gap: 0.0 };
 /// Squared differences below this are rounding, not content.
 const FLAT: f32 = 0.05;
 
@@ -42,11 +45,6 @@ impl Verdict {
     pub(super) fn is_supported(self) -> bool {
         self.votes * 5 >= self.seams * 2 && self.votes >= self.seams.clamp(1, 2)
     }
-
-    /// Whether `other` has too much support to be ruled out.
-    pub(super) fn is_rivalled_by(self, other: Self) -> bool {
-        other.votes * 5 > self.votes * 3
-    }
 }
 
 impl Tally {
@@ -58,10 +56,9 @@ impl Tally {
                 level.table.tiles().filter(|&(_, tile)| level.holds(tile)).map(|(row, _)| row).collect();
             for anchors in spread_sample(&rows, MOST_TILES_A_LEVEL).chunks(ROUND) {
                 tally.add_seams(level, anchors);
-                if let [best, second, ..] = tally.verdicts()[..]
+                if let [best] = tally.contenders(None)[..]
                     && best.votes >= ENOUGH_VOTES
                     && best.is_supported()
-                    && !best.is_rivalled_by(second)
                 {
                     return tally;
                 }
@@ -70,14 +67,14 @@ impl Tally {
         tally
     }
 
-    /// Every reading, the best supported first; among equals, the likeliest.
-    pub(super) fn verdicts(&self) -> Vec<Verdict> {
-        let mut verdicts = Vec::new();
-        for ((order, votes), seams) in RowOrder::ALL.into_iter().zip(self.votes).zip(self.telling) {
-            verdicts.extend((0..).zip(votes).map(|(border, votes)| Verdict { order, border, votes, seams }));
-        }
-        verdicts.sort_by_key(|verdict| std::cmp::Reverse(verdict.votes));
-        verdicts
+    /// The best supported reading, of one order or of any, and then those that it does not rule out.
+    pub(super) fn contenders(&self, wanted: Option<RowOrder>) -> Vec<Verdict> {
+        let orders = RowOrder::ALL.into_iter().zip(self.votes).zip(self.telling);
+        let orders = orders.filter(|((order, _), _)| wanted.is_none_or(|wanted| wanted == *order));
+        let verdicts = orders.flat_map(|((order, votes), seams)| {
+            (0..).zip(votes).map(move |(border, votes)| (Verdict { order, border, votes, seams }, votes.into()))
+        });
+        Ranking::by_support(verdicts).contenders(CLEAR_LEAD).collect()
     }
 
     fn add_seams(&mut self, level: Level<'_>, anchors: &[u32]) {

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::grid::{LAYERS, LEVELS, Layout, Region, check_border, check_layer, check_level};
+use super::grid::{LAYERS, LEVELS, Layout, Region, cells, check_border, check_layer, check_level};
 use super::index::Index;
 use super::level::Level;
 use super::limits::STORED_TILE;
@@ -14,7 +14,7 @@ use super::table::TileRow;
 use super::tile::Tile;
 use crate::firefall::AssetId;
 use crate::picture::Image;
-use crate::{Error, Folder, Result, Source};
+use crate::{Error, Folder, Remedy, Result, Source};
 
 /// The name of the index in the game's folder.
 pub const INDEX_NAME: &str = "static.vtex_idx";
@@ -49,7 +49,7 @@ pub struct PlacedImage {
     pub assets: [Option<AssetId>; LAYERS],
     /// Its tiles.
     pub region: Region,
-    /// Whether they are a place that can be cut out. [`TextureSet::caveats`] says why not.
+    /// Whether they are a place that can be cut out. [`TextureSet::image_findings`] says why not.
     pub usable: bool,
 }
 
@@ -81,7 +81,14 @@ impl TextureSet {
                 }
             }
         }
-        Ok(Self { index, names, files, overrides: LayoutOverrides::default(), survey: OnceLock::new(), fit: OnceLock::new() })
+        Ok(Self {
+            index,
+            names,
+            files,
+            overrides: LayoutOverrides::default(),
+            survey: OnceLock::new(),
+            fit: OnceLock::new(),
+        })
     }
 
     /// Uses the given parts of the layout instead of working them out.
@@ -215,6 +222,16 @@ impl TextureSet {
         (0..LEVELS).filter_map(|level| self.level(level).ok())
     }
 
+    /// The sharpest level at hand that has a tile of `region`, or else the sharpest at hand.
+    pub(super) fn sharpest_level_of(&self, region: Region) -> Result<Level<'_>> {
+        let has_tile = |level: &Level<'_>| {
+            let (order, side) = (self.layout().order, level.table.side());
+            cells(region.tiles(level.number, side))
+                .any(|at| order.row(at, side).and_then(|row| level.table.get(row)).is_some())
+        };
+        self.levels_at_hand().find(has_tile).map_or_else(|| self.chosen_level(None), Ok)
+    }
+
     /// The level asked for, or else the sharpest at hand.
     pub(super) fn chosen_level(&self, level: Option<usize>) -> Result<Level<'_>> {
         match level {
@@ -240,7 +257,7 @@ pub(super) fn tile_error(level: Level<'_>, row: u32, fault: TileFault) -> Error 
     fault
         .to_error(format_args!("the tile in row {row} of level {}", level.number))
         .within(level.name)
-        .with_hint("`worldkiln check` tells what is wrong with the set")
+        .with_remedy(Remedy::job("check"), "tells what is wrong with the set")
 }
 
 /// `level 2`, `levels 3 to 6` or `levels 0, 1 and 4`, from ascending numbers.

@@ -7,7 +7,7 @@ use super::grid::{Layout, cells};
 use super::level::{BATCH, Level};
 use super::tile::{Texel, Tile};
 use crate::codec::blocks::BLOCK_SIDE;
-use crate::{Progress, Result};
+use crate::{Context, Result};
 
 /// A rectangle of one level, in texels, with the borders left out.
 #[derive(Clone)]
@@ -37,7 +37,7 @@ impl Window<'_> {
     /// Calls `visit` with each band, from the top.
     pub(super) fn for_each_band(
         &self,
-        progress: Progress<'_>,
+        context: &Context<'_>,
         mut visit: impl FnMut(&Band<'_>) -> Result<()>,
     ) -> Result<Gaps> {
         let inner = self.layout.inner_side();
@@ -58,7 +58,7 @@ impl Window<'_> {
                 unpacked.next()?.map(|unpacked| unpacked.tile).map_err(|fault| gaps.faults.push((row, fault))).ok()
             });
             visit(&Band { window: self, columns: columns.clone(), rows: band_rows.clone(), tiles: tiles.collect() })?;
-            progress((band_rows.end - rows.start).into(), rows.len() as u64);
+            context.report_progress((band_rows.end - rows.start).into(), rows.len() as u64)?;
         }
         Ok(gaps)
     }
@@ -66,7 +66,11 @@ impl Window<'_> {
 
 impl Band<'_> {
     /// Calls `visit` with each of the window's lines that lie in this band, from the top, and where it has a tile.
-    pub(super) fn for_each_line(&self, layer: usize, mut visit: impl FnMut(&[Texel], &[bool]) -> Result<()>) -> Result<()> {
+    pub(super) fn for_each_line(
+        &self,
+        layer: usize,
+        mut visit: impl FnMut(&[Texel], &[bool]) -> Result<()>,
+    ) -> Result<()> {
         let (border, inner) = (self.window.layout.border as usize, self.window.layout.inner_side() as usize);
         let [across, down] = self.window.texels.clone().map(|span| span.start as usize..span.end as usize);
         let skipped = across.start - self.columns.start as usize * inner;

@@ -2,9 +2,11 @@
 
 use super::check::levels_sentence;
 use super::evidence;
-use super::grid::{LEVELS, OffsetReading};
+use super::grid::{LAYERS, LEVELS, OffsetReading};
 use super::set::TextureSet;
 use super::survey::Basis;
+use super::table::TileTable;
+use crate::Remedy;
 use crate::report::{Summary, Table, Value, byte_size, count};
 
 const LEVEL_KEYS: [&str; LEVELS] = ["level_0", "level_1", "level_2", "level_3", "level_4", "level_5", "level_6"];
@@ -42,9 +44,10 @@ pub(super) fn summarise(set: &TextureSet) -> Summary {
     summary.say("evidence_images", evidence::images(set), "");
     summary.say("evidence_levels", evidence::levels(set), "");
     let advice = if survey.allows_assets() {
-        ""
+        String::new()
     } else {
-        "no: use `worldkiln vtex export --region`, or give --order, --border and --offsets"
+        let [order, border, offsets] = ["order", "border", "offsets"].map(Remedy::option);
+        format!("no: use {}, or give {order}, {border} and {offsets}", Remedy::job("vtex export").with_option("region"))
     };
     summary.say("export_by_asset", survey.allows_assets(), advice);
     summary
@@ -70,7 +73,7 @@ fn describe_level(set: &TextureSet, level: usize) -> (Value, String) {
                 }
                 Some(_) => "here".to_owned(),
             };
-            let unusual = table.row_count() != super::TileTable::usual_rows(level);
+            let unusual = table.row_count() != TileTable::usual_rows(level);
             let rows =
                 if unusual { format!(" in an unusual {}", count(table.row_count(), "row")) } else { String::new() };
             format!("{}{rows}, {}, {state}", count(table.tiles().count(), "tile"), byte_size(table.stored_bytes()))
@@ -94,7 +97,7 @@ impl TextureSet {
             "image", "x", "y", "width", "height", "asset_0", "asset_1", "asset_2", "path_0", "path_1", "path_2",
             "hash_0", "hash_1", "hash_2",
         ];
-        let columns = &COLUMNS[..if with_hashes { COLUMNS.len() } else { COLUMNS.len() - super::LAYERS }];
+        let columns = &COLUMNS[..if with_hashes { COLUMNS.len() } else { COLUMNS.len() - LAYERS }];
         let mut table = Table::new(columns);
         for (image, record) in self.images().into_iter().zip(&self.index().images) {
             let region = image.region;

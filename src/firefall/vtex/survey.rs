@@ -6,10 +6,16 @@ use super::grid::{Layout, OffsetReading, RowOrder, TILE_SIDE, WIDEST_BORDER};
 use super::index::Index;
 use super::places::{Fit, Misfit};
 use super::seams::{Tally, Verdict};
+use crate::Remedy;
+use crate::evidence::{Margin, Ranking};
 use crate::report::count;
 
+/// An order is ruled out by one that a fifth fewer records contradict.
+const CLEARLY_FEWER: Margin = Margin { ratio: 1.25, gap: 0.0 };
+
 /// The parts of a [`Layout`] that the user knows better. The rest is worked out.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, serde::Deserialize)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct LayoutOverrides {
     /// The order of rows.
@@ -84,46 +90,40 @@ pub struct Survey {
 
 impl Survey {
     pub(super) fn new(index: &Index, tally: &Tally, overrides: LayoutOverrides) -> Self {
-        let fit = |order| best_reading(index, order, overrides.offsets);
-        let mut verdicts = tally.verdicts();
-        verdicts.retain(|verdict| overrides.order.is_none_or(|order| order == verdict.order));
-        let best = verdicts[0];
         let pixels = |verdict: Verdict| Basis::Pixels { agreeing: verdict.votes, seams: verdict.seams };
-
         // The orders that the pixels leave open, the best first. The rectangles decide between them.
-        let is_open = |verdict: &&Verdict| !best.is_supported() || best.is_rivalled_by(**verdict);
-        let mut open: Vec<(RowOrder, (OffsetReading, Fit))> = Vec::new();
-        for verdict in verdicts.iter().filter(is_open) {
-            if open.iter().all(|&(order, _)| order != verdict.order) {
-                open.push((verdict.order, fit(verdict.order)));
-            }
+        let seen = tally.contenders(overrides.order);
+        let mut open = RowOrder::ALL.to_vec();
+        open.retain(|&order| overrides.order.is_none_or(|given| given == order));
+        if seen[0].is_supported() {
+            let rank = |&order: &RowOrder| seen.iter().position(|verdict| verdict.order == order);
+            open.retain(|order| rank(order).is_some());
+            open.sort_by_key(rank);
         }
-        if !best.is_supported() {
-            open.sort_by_key(|&(order, _)| order as usize);
-        }
-        if open.iter().any(|(_, (_, fit))| fit.misfit.is_none()) {
-            open.retain(|(_, (_, fit))| fit.misfit.is_none());
-        } else if open.iter().any(|(_, (_, fit))| fit.fits_most) {
-            open.retain(|(_, (_, fit))| fit.fits_most);
-            let fewest = open.iter().map(|(_, (_, fit))| fit.contradictions).fold(f64::MAX, f64::min);
-            open.retain(|(_, (_, fit))| fit.contradictions <= 1.25 * fewest);
-        }
-        let (order, (offsets, ref fit)) = open[0];
-        verdicts.retain(|verdict| verdict.order == order);
-        let (best, second) = (verdicts[0], verdicts[1]);
+        let fits: Vec<_> = open.iter().map(|&order| best_reading(index, order, overrides.offsets)).collect();
+        let faults = |fit: &Fit| match fit.fits_most {
+            _ if fit.misfit.is_none() => 0.0,
+            true => fit.faults(),
+            false => f64::INFINITY,
+        };
+        let ranking = Ranking::by_faults(fits.iter().map(|(_, fit)| faults(fit)).enumerate());
+        let left: Vec<usize> = ranking.contenders(CLEARLY_FEWER).collect();
+        let (order, offsets, fit) = (open[left[0]], fits[left[0]].0, &fits[left[0]].1);
+        let borders = tally.contenders(Some(order));
+        let best = borders[0];
 
         let order_basis = match overrides.order {
             Some(_) => Basis::Given,
-            None if open[1..].iter().any(|&(other, _)| !place_alike(index, order, other)) => Basis::Assumed,
+            None if left[1..].iter().any(|&other| !place_alike(index, order, open[other])) => Basis::Assumed,
             None if best.is_supported() => pixels(best),
             None if fit.fits_most => Basis::Index,
             None => Basis::Assumed,
         };
         let (border, border_basis) = match overrides.border {
             Some(border) => (border, Basis::Given),
-            None if best.is_supported() && !best.is_rivalled_by(second) => (best.border, pixels(best)),
+            None if best.is_supported() && borders.len() == 1 => (best.border, pixels(best)),
             None => match border_from_sizes(index, fit, offsets, best.seams > 0) {
-                Some(border) if pixels_allow(&verdicts, border) => (border, Basis::Index),
+                Some(border) if pixels_allow(&borders, border) => (border, Basis::Index),
                 _ if best.is_supported() => (best.border, Basis::Assumed),
                 _ => (Layout::USUAL.border, Basis::Assumed),
             },
@@ -148,40 +148,44 @@ impl Survey {
         self.order_basis != Basis::Assumed && (self.offsets_given || self.fits_most)
     }
 
-    /// The parts that are guessed, each as a phrase with the flag that settles it.
-    pub(super) fn guesses(&self) -> Vec<String> {
-        let order = (self.order_basis == Basis::Assumed)
-            .then(|| format!("the row order is unclear (taken as {}; --order sets it)", self.layout.order));
-        let border = (self.border_basis == Basis::Assumed)
-            .then(|| format!("the border is unclear (taken as {}; --border sets it)", self.layout.border));
-        order.into_iter().chain(border).collect()
+    /// The parts that are guessed, each as a phrase and the option that settles it.
+    pub(super) fn guesses(&self) -> impl Iterator<Item = (String, Remedy)> + use<> {
+        let parts = [
+            ("row order", self.order_basis, self.layout.order.to_string(), Remedy::option("order")),
+            ("border", self.border_basis, self.layout.border.to_string(), Remedy::option("border")),
+        ];
+        let guessed = parts.into_iter().filter(|(_, basis, ..)| *basis == Basis::Assumed);
+        guessed.map(|(part, _, value, remedy)| {
+            (format!("the {part} is unclear (taken as {value}; {remedy} sets it)"), remedy)
+        })
     }
 
-    /// What speaks against the reading of `offset`, as a phrase with the flag that overrules it.
-    pub(super) fn objection(&self) -> Option<String> {
-        (!self.fits_most && !self.offsets_given).then(|| {
-            format!("the images' places do not fit the tiles ({}; --offsets size uses them anyway)", self.misfit)
-        })
+    /// What speaks against the reading of `offset`, as a phrase and the option that overrules it.
+    pub(super) fn objection(&self) -> Option<(String, Remedy)> {
+        let (misfit, remedy) = (self.misfit, Remedy::option("offsets").with_value("size"));
+        let words = format!("the images' places do not fit the tiles ({misfit}; {remedy} uses them anyway)");
+        (!self.fits_most && !self.offsets_given).then_some((words, remedy))
     }
 }
 
-/// Whether seams that settle nothing leave room for this border. `verdicts` are those of one order, the best first.
-fn pixels_allow(verdicts: &[Verdict], border: u32) -> bool {
-    let best = verdicts[0];
-    let is_contender = verdicts.iter().any(|&verdict| verdict.border == border && best.is_rivalled_by(verdict));
-    // Seams that show no repeat speak against every border but 0.
-    if best.is_supported() { is_contender } else { best.seams == 0 || border == 0 }
+/// Whether seams that settle nothing leave room for this border. `contenders` are those of one order.
+fn pixels_allow(contenders: &[Verdict], border: u32) -> bool {
+    match contenders[0] {
+        best if best.is_supported() => contenders.iter().any(|verdict| verdict.border == border),
+        // Seams that show no repeat speak against every border but 0.
+        best => best.seams == 0 || border == 0,
+    }
 }
 
 /// The reading of `offset` that the fewest records and tiles contradict; among equals, the likeliest.
 fn best_reading(index: &Index, order: RowOrder, given: Option<OffsetReading>) -> (OffsetReading, Fit) {
     let measure = |reading| (reading, Fit::measure(index, order, reading));
-    let first = measure(given.unwrap_or_default());
-    if given.is_some() || first.1.contradictions == 0.0 {
-        return first;
+    let mut fits = vec![measure(given.unwrap_or_default())];
+    if given.is_none() && fits[0].1.faults() > 0.0 {
+        fits.extend(OffsetReading::ALL[1..].iter().copied().map(measure));
     }
-    let is_better = |(_, a): &(_, Fit), (_, b): &(_, Fit)| (!a.fits_most, a.contradictions) < (!b.fits_most, b.contradictions);
-    OffsetReading::ALL[1..].iter().copied().map(measure).fold(first, |best, next| if is_better(&next, &best) { next } else { best })
+    let ranking = Ranking::by_faults(fits.iter().map(|(_, fit)| fit.faults()).enumerate());
+    fits.swap_remove(ranking.contenders(Margin::ANY).next().unwrap_or(0))
 }
 
 /// Whether two orders put every tile in the same place, as they do in a very small set.
@@ -205,6 +209,6 @@ fn border_from_sizes(index: &Index, fit: &Fit, offsets: OffsetReading, with_seam
         fills.count()
     };
     let enough = images().count().div_ceil(2).max(1);
-    let mut borders = (0..=WIDEST_BORDER).filter(|&border| votes(border) >= enough);
-    borders.next().filter(|_| borders.next().is_none())
+    let ranking = Ranking::by_support((0..=WIDEST_BORDER).map(|border| (border, votes(border) as f64)));
+    ranking.winner(Margin::ANY).filter(|&border| votes(border) >= enough)
 }

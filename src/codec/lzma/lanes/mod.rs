@@ -122,7 +122,8 @@ impl<'a, 'j> Scheduler<'a, 'j> {
             #[inline(always)]
             || {
                 let (seats, count) = self.queues[KIND].pop();
-                let group = Group::new(simd, self.arena, Inputs { seats: &seats, by_seat: &self.inputs }, &self.outputs);
+                let group =
+                    Group::new(simd, self.arena, Inputs { seats: &seats, by_seat: &self.inputs }, &self.outputs);
                 let Decoded { at, value, length, next } = match KIND {
                     0 => group.literals(),
                     1 => group.predicted_literals(),

@@ -8,8 +8,8 @@ use super::coders::{Coders, Inputs, Node, append};
 use super::rows::{Arena, LANES, Rows, Wide, lane_of, prefetch, spill};
 use crate::codec::lzma::decode::{Stream, Symbol};
 use crate::codec::lzma::model::{
-    ALIGN_BITS, FIRST_CODED_SLOT, FIRST_DIRECT_SLOT, FIRST_MATCH_STATE, FLAGS_BY_POSITION, FLAGS_BY_STATE, LITERALS, LOW_BITS,
-    MATCH_LENGTH, POSITION_STATES, REPEAT_LENGTH, SHORTEST_MATCH, SLOTS, TWO_TIERS, length, literal,
+    ALIGN_BITS, FIRST_CODED_SLOT, FIRST_DIRECT_SLOT, FIRST_MATCH_STATE, FLAGS_BY_POSITION, FLAGS_BY_STATE, LITERALS,
+    LOW_BITS, MATCH_LENGTH, POSITION_STATES, REPEAT_LENGTH, SHORTEST_MATCH, SLOTS, TWO_TIERS, length, literal,
 };
 use crate::codec::lzma::range::Block;
 

@@ -53,7 +53,8 @@ impl Roads {
         };
         app.output.write(&self.output, text.as_bytes())?;
         if app.terminal.wants_json() && !is_dash(&self.output) {
-            let (output, vertices, triangles) = (self.output.to_string_lossy(), roads.vertices.len(), roads.triangles.len());
+            let (output, vertices, triangles) =
+                (self.output.to_string_lossy(), roads.vertices.len(), roads.triangles.len());
             let body = json!({ "output": output, "vertices": vertices, "triangles": triangles, "origin": roads.origin, "findings": findings });
             app.terminal.json(&AboutFile::new(&opened.path, body));
             return Ok(Verdict::Done);

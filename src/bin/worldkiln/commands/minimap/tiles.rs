@@ -11,7 +11,9 @@ use crate::terminal::TableFlags;
 use worldkiln::fs::Opened;
 
 #[derive(Debug, clap::Args)]
-#[command(after_help = "With ZONE.zone beside the file, game_x and game_y give each tile's centre in the game's coordinates.\n\nExample:\n  worldkiln minimap tiles 12.worldDir --csv")]
+#[command(
+    after_help = "With ZONE.zone beside the file, game_x and game_y give each tile's centre in the game's coordinates.\n\nExample:\n  worldkiln minimap tiles 12.worldDir --csv"
+)]
 pub struct Tiles {
     /// The .worldDir; - is stdin
     file: PathBuf,
