@@ -32,6 +32,7 @@ seed fastlz block.fastlz
 seed gltf scene.glb
 seed lord lords/resources/ai/Potter/*.json lords/resources/ai/Potter/aiv/*.json
 seed lzma stream.lzma
+seed map map/*.map
 seed stbsp small/*.stbsp
 seed text costs.csv probes.csv vtex/source/manifest.json
 seed vtex_index short.vtex_idx

@@ -57,7 +57,7 @@ class Files:
 
 def run(bench: Bench) -> Iterator[Row]:
     files, costs = Files(bench), []
-    for group in (castles, textures, minimaps, streaming, maps, scenes):
+    for group in (castles, castle_maps, textures, minimaps, streaming, maps, scenes):
         for words, arguments in group(files):
             command = ["timeout", "5", "prlimit", f"--as={1 << 30}", str(bench.worldkiln), *map(str, arguments)]
             done = subprocess.run(command, capture_output=True, text=True)
@@ -102,6 +102,18 @@ def castles(files: Files) -> Iterator[Case]:
     for number in range(40):
         (host / f"{number}.json").write_text(json.dumps({"AICharacters": [{"Name": "Rat"}] * 256}))
     yield "lords in a pack", ["lord", "list", host.parent]
+
+
+def castle_maps(files: Files) -> Iterator[Case]:
+    valley, document = files.read("map/kiln-valley.map"), files.document("map/kiln-valley.map")
+    yield "bytes in a map", files.check(valley, 64 * MIB + 1)
+    yield "bytes in a map's document", files.check(json.dumps(document) + " " * 256 * MIB)
+    yield "blocks in a map", files.check(json.dumps({**document, "blocks": document["blocks"] * 5}))
+    directory = document["directory"]
+    yield "slots in a map's", files.check(json.dumps({**document, "directory": {**directory, "slots": 1001}}))
+    zeros = {"id": 1, "compressed": 1, "content": {"stream": base64.b64encode(aiv.pack(bytes(8 * MIB))).decode()}}
+    bombs = {**document, "directory": {**directory, "sections": [zeros] * 33}}
+    yield "unpacked bytes in a map", files.check(json.dumps(bombs))
 
 
 def textures(files: Files) -> Iterator[Case]:

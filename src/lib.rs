@@ -3,6 +3,7 @@
 //! | Game | Files | Module |
 //! |---|---|---|
 //! | Stronghold Crusader | `.aiv`, `.aivjson` | [`stronghold`] |
+//! | Stronghold Crusader | `.map`, `.sav`, `.msv`, `.trail` | [`stronghold::map`] |
 //! | Firefall | `.vtex_idx` with `.vtex0` to `.vtex6` | [`firefall::vtex`] |
 //! | Firefall | `.worldDir`, `.worldMap` | [`firefall::minimap`] |
 //! | Titanfall 2 and Apex Legends | `.stbsp` | [`titanfall::stbsp`], [`titanfall::bake`] |

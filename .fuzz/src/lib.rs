@@ -20,7 +20,7 @@ pub fn file(bytes: &[u8], format: Format) {
         (document.summary(&context, &options), document.check(&context, &options), document.render(&context, &options));
     let _ = document.diff(&document, [&context; 2]);
 
-    let is_exact = [Format::Aiv, Format::WorldDir, Format::Stbsp].contains(&format);
+    let is_exact = [Format::Aiv, Format::Map, Format::WorldDir, Format::Stbsp].contains(&format);
     for target in document.targets() {
         let Ok(converted) = document.convert(target, "out", &options) else { continue };
         if target == format && is_exact {
@@ -32,6 +32,13 @@ pub fn file(bytes: &[u8], format: Format) {
         } else if Edition::of(target).is_some() {
             Document::read(&converted.bytes, &options).expect("our own castle is read");
         }
+    }
+    if let Document::Map(file) = &document {
+        let mut castles = worldkiln::stronghold::map::CastleSet::default();
+        for plan in file.saved_plans().unwrap_or_default() {
+            castles.add("saved", worldkiln::stronghold::map::Footprint::of_castle(&plan.castle));
+        }
+        let _ = file.terrain().map(|terrain| castles.fit("map", &terrain, None).map(|report| report.picture()));
     }
     if let Document::Castle(file) = &document {
         let _ = file.repair(file.edition(), &options.castle);

@@ -25,8 +25,8 @@ const STRANGERS: &[(&[u8], &str, Advice)] = &[
     (b"\x1F\x8B", "a gzip archive", UNPACK),
     (
         b"\xFF\xFF\xFF\xFF",
-        "a Stronghold map or saved game (.map, .sav or .msv), not a castle plan",
-        Advice::Words("castle plans are the .aiv files in the game's aiv folder"),
+        "a file that starts like a Stronghold map or saved game, but has no preview after that",
+        Advice::Words("it is damaged, or belongs to another program"),
     ),
     (b"rBSP", "a Titanfall map (.bsp)", Advice::Bake),
     (b"glTF", "a glTF scene", Advice::Bake),

@@ -18,6 +18,14 @@ macro_rules! formats {
                         AivJson = 1, "aivjson", ["aivjson", "aiv.json"], Game;
                     }
                 }
+                /// For `.map`, `.sav`, `.msv` and `.trail`.
+                map: crate::stronghold::map::Options {
+                    /// A map or a saved game of either edition.
+                    Map(crate::stronghold::map::MapFile) {
+                        /// A map, a saved game or a trail mission of Stronghold Crusader.
+                        Map = 10, "map", ["map", "sav", "msv", "trail"], GameByContent;
+                    }
+                }
                 /// For `.worldDir` and `.worldMap`.
                 minimap: crate::firefall::minimap::Options {
                     /// The tile list of a mini-map.

@@ -122,7 +122,7 @@ fn strangers_are_told_by_name() {
     for (bytes, words) in [
         (&b""[..], "empty"),
         (b"PK\x03\x04 and so on", "zip archive"),
-        (b"\xFF\xFF\xFF\xFF and so on", "map or saved game"),
+        (b"\xFF\xFF\xFF\xFF and so on, and so forth", "map or saved game"),
         (b"../vanilla/rat1.aiv", "holds a path"),
         (b"<!DOCTYPE html>\n<html>", "web page"),
     ] {

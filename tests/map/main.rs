@@ -1,6 +1,10 @@
 //! Maps and saved games: the format, the fit of castles, and the plans in a save.
 
+#[path = "../common/mod.rs"]
+mod common;
+mod corpus;
 mod drawing;
+mod files;
 mod fitting;
 mod saves;
 mod support;

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use worldkiln::Finding;
 use worldkiln::stronghold::map::{Footprint, MapFile, Terrain};
 use worldkiln::stronghold::{Castle, Step, Tile};
+use worldkiln::{Context, Document, Finding, Format, Options};
 
 pub const ROCK: u32 = 0x80;
 pub const RIVER: u32 = 0x10_0000;
@@ -153,6 +153,24 @@ pub fn footprint(items: &[(&str, &[[i32; 2]])]) -> Footprint {
     Footprint::of_castle(&castle(items))
 }
 
+pub fn convert(bytes: &[u8], to: Format) -> worldkiln::Result<Vec<u8>> {
+    let options = Options::default();
+    Ok(Document::read(bytes, &options)?.convert(to, "out", &options)?.bytes)
+}
+
+pub fn check(bytes: &[u8]) -> Vec<Finding> {
+    let options = Options::default();
+    Document::read(bytes, &options).unwrap().check(&Context::default(), &options).unwrap()
+}
+
 pub fn codes(findings: &[Finding]) -> Vec<&'static str> {
     findings.iter().map(|finding| finding.code).collect()
+}
+
+/// The demo's map.
+pub fn sample() -> &'static [u8] {
+    static BYTES: std::sync::LazyLock<Vec<u8>> = std::sync::LazyLock::new(|| {
+        Document::samples().unwrap().into_iter().find(|(name, _)| name.ends_with(".map")).unwrap().1
+    });
+    &BYTES
 }

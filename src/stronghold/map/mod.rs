@@ -3,20 +3,38 @@
 //! A [`MapFile`] is a `.map`, `.sav`, `.msv` or `.trail` with every byte kept. Its [`Terrain`] has a [`Site`] at each
 //! keep, where the game's placement test is applied to a castle's [`Footprint`].
 //!
+//! ```
+//! use worldkiln::stronghold::Castle;
+//! use worldkiln::stronghold::map::{Footprint, MapFile};
+//!
+//! # let samples = worldkiln::Document::samples()?;
+//! # let (_, bytes) = samples.iter().find(|(name, _)| name.ends_with(".map")).unwrap();
+//! let terrain = MapFile::read(bytes)?.terrain()?;
+//! let castle = Footprint::of_castle(&Castle::with_keep());
+//! for start in terrain.starts() {
+//!     assert!(terrain.site(start.player)?.fit(&castle).is_full());
+//! }
+//! # Ok::<(), worldkiln::Error>(())
+//! ```
 //!
 //! The test is reconstructed from the game's code. No score has been compared with the running game.
 
 mod blocks;
 mod choice;
+mod codes;
+mod content;
 mod diamond;
 mod diff;
+mod document;
 mod drawing;
 mod file;
 mod footprint;
+mod format;
 mod ground;
 mod limits;
 mod plans;
 mod players;
+mod sample;
 mod sections;
 mod site;
 mod summary;

@@ -1,5 +1,6 @@
 //! The castle plans that a saved game holds for its AI players.
 
+use super::codes;
 use super::diamond::Diamond;
 use super::file::MapFile;
 use super::players::{KEEP_SIDE, PLAYERS, Players, player, tile_of};
@@ -108,13 +109,13 @@ impl<'a> Reader<'a> {
         if !is_full_fit {
             let message = "the castle fitted only in part, so it has holes: the game left out blocked walls and moat, \
                            and moved or dropped a building whose first tile was blocked";
-            self.findings.push(Finding::warning("partial-fit", message));
+            self.findings.push(codes::PARTIAL_FIT.finding(message));
         }
         let keep = keep.map(|tile| Item::KEEP.at(self.unturned(tile, KEEP_SIDE))).filter(|keep| keep.is_on_grid());
         if keep.is_none() {
             let message =
                 format!("the player has lost the keep, so it is put in the usual place, {}", Castle::USUAL_KEEP);
-            self.findings.push(Finding::warning("keep-lost", message));
+            self.findings.push(codes::KEEP_LOST.finding(message));
         }
         self.place(1, [keep.unwrap_or(Item::KEEP.at(Castle::USUAL_KEEP))].map(Some));
         // Painted tiles are where the plan has them, while a building may have been displaced.
@@ -190,7 +191,7 @@ impl<'a> Reader<'a> {
     }
 
     fn leave_out(&mut self, step: usize, message: String) {
-        self.findings.push(Finding::warning("left-out", message).with("step", step));
+        self.findings.push(codes::LEFT_OUT.finding(message).with("step", step));
     }
 
     fn read_markers(&mut self, owner: Record<'_>) {
@@ -207,7 +208,7 @@ impl<'a> Reader<'a> {
         if outside > 0 {
             let message =
                 format!("the castle is without {} that the save has outside its grid", count(outside, "marker"));
-            self.findings.push(Finding::warning("left-out", message));
+            self.findings.push(codes::LEFT_OUT.finding(message));
         }
     }
 

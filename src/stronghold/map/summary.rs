@@ -1,6 +1,7 @@
 //! What `info` and `check` say about a map.
 
 use super::blocks::{self, Block, split_text};
+use super::codes;
 use super::file::{Body, MapFile};
 use super::players::Start;
 use super::sections::{self, Record, Title};
@@ -100,12 +101,12 @@ impl MapFile {
             let title = Title(self.edition(), slot.id);
             let message =
                 format!("{title} has only zeros for a stream, as some of the game's own maps are reported to");
-            findings.push(Finding::note("blank-stream", message).with("section", slot.id).with("offset", slot.offset));
+            findings.push(codes::BLANK_STREAM.finding(message).with("section", slot.id).with("offset", slot.offset));
         }
         let unknown = NEEDED.into_iter().find_map(|known| self.known_slot(known).err());
         if let Some(error) = unknown.filter(|_| self.damage().is_empty()) {
             let message = format!("{}: it converts whole, but its terrain cannot be read", error.message());
-            findings.push(Finding::note("unknown-layout", message));
+            findings.push(codes::UNKNOWN_LAYOUT.finding(message));
         }
         findings
     }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::codes;
 use super::diamond::Diamond;
 use super::file::MapFile;
 use super::ground::{Cell, Ground, Plant};
@@ -113,11 +114,11 @@ impl MapFile {
         let mut caveats = Vec::new();
         if self.is_saved_game() {
             let message = "this is a saved game: its keeps have moved, and the castles in it block tiles";
-            caveats.push(Finding::warning("saved-game", message).with_fix("use the map that the game was started on"));
+            caveats.push(codes::SAVED_GAME.finding(message).with_fix("use the map that the game was started on"));
         }
         let mut unknown = |what: String, known: String| {
             let message = format!("the rule for a fit is not known for {what}; that for {known} is applied");
-            caveats.push(Finding::warning("unknown-rule", message));
+            caveats.push(codes::UNKNOWN_RULE.finding(message));
         };
         match self.number(sections::SIZE) {
             Some(size) if KNOWN_SIZES.contains(&size) => {}

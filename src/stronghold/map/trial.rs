@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::choice::Choice;
+use super::codes;
 use super::footprint::Footprint;
 use super::players::{Start, turn_for};
 use super::site::{Blocked, Fit, Site};
@@ -56,7 +57,7 @@ impl CastleSet {
         };
         let mut findings = terrain.caveats().to_vec();
         if sites.is_empty() {
-            findings.push(Finding::warning("no-keeps", "the map has no keeps, so there is nowhere to try a castle"));
+            findings.push(codes::NO_KEEPS.finding("the map has no keeps, so there is nowhere to try a castle"));
         }
         let centre = terrain.diamond.half();
         for Start { player, .. } in sites
@@ -67,7 +68,7 @@ impl CastleSet {
             let message = format!(
                 "how the game turns a castle at the very centre is not known; it is left unturned for player {player}"
             );
-            findings.push(Finding::warning("unknown-rule", message).with("player", player));
+            findings.push(codes::UNKNOWN_RULE.finding(message).with("player", player));
         }
         let keeps = sites.into_par_iter().map(|site| self.fit_at(terrain, site)).collect();
         Ok(FitReport { set: self, terrain, map: map.to_owned(), keeps, findings })

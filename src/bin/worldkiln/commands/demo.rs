@@ -45,7 +45,7 @@ impl Demo {
 fn pictures(files: &[(String, Vec<u8>)]) -> worldkiln::Result<Vec<(String, Vec<u8>)>> {
     let mut pictures = Vec::new();
     for (path, bytes) in files.iter().filter(|(path, _)| !path.starts_with("lords/")) {
-        let drawn = [Format::Aiv, Format::VtexIndex, Format::WorldDir, Format::Stbsp];
+        let drawn = [Format::Aiv, Format::Map, Format::VtexIndex, Format::WorldDir, Format::Stbsp];
         let Some((stem, _)) = Format::split_name(path).filter(|(_, format)| drawn.contains(format)) else { continue };
         let (prefix, name) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
         let beside =

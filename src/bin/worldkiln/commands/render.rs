@@ -74,6 +74,7 @@ impl Render {
         let mut options = self.read.options()?;
         (options.castle.bare, options.vtex.bare) = (self.bare, self.bare);
         (options.minimap.bare, options.stbsp.bare) = (self.bare, self.bare);
+        options.map.bare = self.bare;
         self.castle.apply(&mut options)?;
         self.stbsp.apply(&mut options)?;
         self.map.apply(&mut options)?;
