@@ -36,7 +36,7 @@
  * @property {() => Promise<unknown>} [repair] Mends the findings that can be mended.
  * @property {() => void} [start] Called once the view is in the window.
  * @property {Promise<unknown>} [drawn] The check waits for this, so as not to hold up the first picture.
- * @property {string} [thoroughCheck] The label of a slower check, if there is one.
+ * @property {string} [thoroughCheck] The label of the whole check, if that is too slow to run unasked.
  * @property {boolean} [foldsAbout] Whether its own panels need the room.
  * @property {boolean} [isLive] Whether the view reports its own findings as they change.
  */

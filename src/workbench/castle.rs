@@ -19,11 +19,15 @@ use crate::{Context, Finding, Result};
 /// The check of a castle as it is now, to run when the draft is free again.
 pub(super) fn checker<'a>(session: &'a Session, draft: &Draft) -> impl FnOnce() -> Result<Vec<Finding>> + use<'a> {
     let (options, stored) = (&session.options.castle, draft.stored.clone());
-    let (unsaved, edition) = (draft.is_unsaved().then(|| draft.castle().clone()), draft.base.edition());
-    // The file's own check adds the faults of its container, which saving an edit mends.
-    move || match unsaved {
-        Some(castle) => Ok(castle.check(options.target.unwrap_or(edition), &options.costs)),
-        None => castle_file(&stored)?.check(&Context::default(), options),
+    let unsaved = draft.is_unsaved().then(|| (draft.base.clone(), draft.castle().clone()));
+    move || {
+        let Some((base, castle)) = unsaved else { return castle_file(&stored)?.check(&Context::default(), options) };
+        // Saving mends an .aiv's container, but an .aivjson keeps its author's keys, and with them their findings.
+        let saved = (base.edition() == Edition::Definitive).then(|| base.save(&castle, base.edition(), Loss::Refuse));
+        match saved {
+            Some(Ok(saved)) if saved.findings.is_empty() => castle_file(&saved.bytes)?.check(&Context::default(), options),
+            _ => Ok(castle.check(options.target.unwrap_or(base.edition()), &options.costs)),
+        }
     }
 }
 
@@ -132,7 +136,9 @@ pub(super) fn repair(session: &Session, Seen { file, revision, .. }: &Seen) -> A
     if revision.is_some() {
         session.draft(&mut drafts, file)?.require(*revision)?;
     }
-    let options = &session.options.castle;
+    // What a repair drops is among its changes, and nothing is written until the user has seen those.
+    let mut options = session.options.castle.clone();
+    options.loss = Loss::Allow;
     if let Some(draft) = drafts.get_mut(file).filter(|draft| draft.is_unsaved()) {
         let mut castle = draft.castle().clone();
         let changes = castle.repair(options.target.unwrap_or(draft.base.edition()));
@@ -142,7 +148,7 @@ pub(super) fn repair(session: &Session, Seen { file, revision, .. }: &Seen) -> A
     }
     let stored = drafts.get(file).map_or_else(|| session.files.read(file), |draft| Ok(draft.stored.clone()))?;
     let damaged = castle_file(&stored)?;
-    let repaired = damaged.repair(damaged.edition(), options)?;
+    let repaired = damaged.repair(damaged.edition(), &options)?;
     if !repaired.changes.is_empty() {
         let mut mended = Draft::new(stored, castle_file(&repaired.bytes)?)?;
         if let Some(Draft { mut history, .. }) = drafts.remove(file) {

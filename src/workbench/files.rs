@@ -170,4 +170,12 @@ impl Folder for Joined {
     fn open(&self, name: &str) -> io::Result<Option<Arc<dyn Source>>> {
         self.joined.open(names::split(name).1)?.map_or_else(|| self.own.open(name), |file| Ok(Some(file)))
     }
+
+    fn list(&self) -> io::Result<Vec<String>> {
+        self.own.list()
+    }
+
+    fn parent(&self) -> Option<Arc<dyn Folder>> {
+        self.own.parent()
+    }
 }

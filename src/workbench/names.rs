@@ -18,10 +18,11 @@ pub(super) fn format_of(name: &str) -> Option<Format> {
     Format::split_name(name).map(|(_, format)| format).filter(|format| !format.is_export())
 }
 
-/// Whether a file among others is one to list. Mods are full of other programs' `.json`.
+/// Whether a file among others is one to list. Mods are full of other programs' `.json` and `.map`.
 pub(super) fn is_ours(name: &str, bytes: &[u8]) -> bool {
     match format_of(name) {
         Some(Format::Json) => Document::read(bytes, &Options::default()).is_ok(),
+        Some(format) if format.shares_extension() => Format::recognise(bytes).is_ok_and(|found| found == format),
         format => format.is_some(),
     }
 }

@@ -58,6 +58,9 @@ impl Serialize for Refusal {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut error = serde_json::json!(self.error);
         error["code"] = self.code.into();
+        if !self.error.remedies().is_empty() {
+            error["remedies"] = serde_json::json!(self.error.remedies());
+        }
         error.serialize(serializer)
     }
 }

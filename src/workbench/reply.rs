@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::refusal::Refusal;
 use crate::stronghold::editing::Applied;
 use crate::stronghold::{Cost, Item, Marker, Placement, Tile};
-use crate::{Finding, Format};
+use crate::{Finding, Format, Remedy};
 
 /// The answer to a [`Request`](super::Request).
 #[derive(Debug, Clone)]
@@ -53,7 +53,7 @@ impl Reply {
             Self::Opened(opened) => text_of(&opened).into(),
             Self::Castle(state) => text_of(&state).into(),
             Self::Saved(saved) => text_of(&saved).into(),
-            Self::Findings(findings) => text_of(&findings).into(),
+            Self::Findings(findings) => text_of(&with_remedies(&findings)).into(),
             Self::Refused(refusal) => text_of(&json!({ "error": refusal })).into(),
             Self::Json(text) => text.into(),
             Self::File(bytes) => bytes,
@@ -71,6 +71,22 @@ impl Reply {
 
 fn text_of(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("every key in a reply is text")
+}
+
+/// Findings as the command line prints them, and with the remedies that a page can offer as buttons.
+pub(super) fn with_remedies(findings: &[Finding]) -> Vec<impl Serialize> {
+    #[derive(Serialize)]
+    struct Offer<'a> {
+        #[serde(flatten)]
+        finding: &'a Finding,
+        #[serde(skip_serializing_if = "<[_]>::is_empty")]
+        remedies: &'a [Remedy],
+    }
+    findings.iter().map(|finding| Offer { finding, remedies: &finding.remedies }).collect()
+}
+
+fn serialize_findings<S: serde::Serializer>(findings: &[Finding], serializer: S) -> Result<S::Ok, S::Error> {
+    with_remedies(findings).serialize(serializer)
 }
 
 /// The files that can be opened.
@@ -153,6 +169,7 @@ pub struct CastleState {
     /// The identity of each marker.
     pub marker_ids: Vec<u64>,
     /// What a check finds. A brief reply has none.
+    #[serde(serialize_with = "serialize_findings")]
     pub findings: Vec<Finding>,
     /// The cost of the whole castle.
     pub costs: Cost,

@@ -89,8 +89,10 @@ impl Store for MemoryStore {
 
     fn folder(&self, name: &str) -> Box<dyn Folder> {
         let (content, prefix) = (locked(&self.0), name.to_lowercase());
-        let inside = content.files.iter().filter_map(|(name, (_, bytes))| Some((name.strip_prefix(&prefix)?, bytes)));
-        Box::new(SharedFolder::new(inside))
+        let inside = content.files.iter().filter(|(lower, _)| lower.starts_with(&prefix));
+        let depth = prefix.matches('/').count();
+        let named = inside.filter_map(|(_, (path, bytes))| Some((path.splitn(depth + 1, '/').last()?, bytes)));
+        Box::new(SharedFolder::new(named))
     }
 
     fn resolve(&self, name: &str) -> Result<String> {
@@ -123,17 +125,21 @@ impl Store for MemoryStore {
 }
 
 /// A folder of files in memory that have other owners too.
-pub(super) struct SharedFolder(BTreeMap<String, Arc<Vec<u8>>>);
+pub(super) struct SharedFolder(BTreeMap<String, (String, Arc<Vec<u8>>)>);
 
 impl SharedFolder {
     pub(super) fn new<'a>(files: impl Iterator<Item = (&'a str, &'a Arc<Vec<u8>>)>) -> Self {
-        Self(files.map(|(name, bytes)| (name.to_lowercase(), bytes.clone())).collect())
+        Self(files.map(|(name, bytes)| (name.to_lowercase(), (name.to_owned(), bytes.clone()))).collect())
     }
 }
 
 impl Folder for SharedFolder {
     fn open(&self, name: &str) -> std::io::Result<Option<Arc<dyn Source>>> {
-        Ok(self.0.get(&name.to_lowercase()).map(|bytes| bytes.clone() as Arc<dyn Source>))
+        Ok(self.0.get(&name.to_lowercase()).map(|(_, bytes)| bytes.clone() as Arc<dyn Source>))
+    }
+
+    fn list(&self) -> std::io::Result<Vec<String>> {
+        Ok(self.0.values().map(|(name, _)| name.clone()).collect())
     }
 }
 

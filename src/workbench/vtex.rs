@@ -27,14 +27,15 @@ pub(super) fn atlas(session: &Session, file: &str) -> Answer<Reply> {
         let paths = image.assets.map(|asset| asset.map(AssetId::path));
         json!({ "number": image.number, "assets": image.assets, "paths": paths, "x": x, "y": y, "width": width, "height": height })
     });
-    let has_file = |level| matches!(open.folder.open(&level_name(open.name(), level)), Ok(Some(_)));
-    let is_damaged = |level: &usize| set.index().table(*level).is_err() && has_file(*level);
+    let size = |level| Some(open.folder.open(&level_name(open.name(), level)).ok()??.size());
+    let is_damaged = |level: &usize| set.index().table(*level).is_err() && size(*level).is_some();
     let side = (0..LEVELS).rev().find_map(|level| Some(set.index().table(level).ok()?.side() << level));
     Ok(Reply::json(&json!({
         "side": side.unwrap_or(0),
         "texels": set.survey().layout.inner_side(),
         "levels": (0..LEVELS).map(|level| set.levels().contains(&level)).collect::<Vec<_>>(),
         "damaged_levels": (0..LEVELS).filter(is_damaged).collect::<Vec<_>>(),
+        "level_bytes": (0..LEVELS).filter_map(size).sum::<u64>(),
         "layers": LAYERS,
         "images": images.collect::<Vec<_>>(),
         "places_fit": set.survey().misfit.is_none(),

@@ -21,9 +21,9 @@ export function findingRow({ severity, message, fix, code }, onclick) {
 
 /**
  * Whether `castle repair` mends a finding or an error.
- * @param {{code: string, remedy?: string}} problem
+ * @param {{code: string, remedies?: {job?: string}[]}} problem
  */
-export const isRepairable = ({ remedy }) => remedy === "repair";
+export const isRepairable = ({ remedies = [] }) => remedies.some(({ job }) => job === "castle repair");
 
 /**
  * @param {(finding: Finding) => (() => void) | undefined} locate

@@ -194,7 +194,7 @@ export class Workspace {
       );
     };
     let isVerified = false;
-    Promise.resolve(view.drawn).then(() => closed.aborted || (about.refresh(), isVerified || check(false)));
+    Promise.resolve(view.drawn).then(() => closed.aborted || (about.refresh(), isVerified || check(!view.thoroughCheck)));
     if (!view.thoroughCheck) return;
     /** @type {HTMLElement} */
     const offer = h(

@@ -16,11 +16,13 @@ import { legendBox, legendKey, missingMark } from "./legend.js";
 /** @import { Box, Finding, Host, Point, View } from "../types.js" */
 
 /** @typedef {Box & {number: number, assets: (number | null)[], paths: (string | null)[]}} PlacedImage */
-/** @typedef {{side: number, texels: number, levels: boolean[], damaged_levels: number[], layers: number, images: PlacedImage[], places_fit: boolean}} Atlas */
+/** @typedef {{side: number, texels: number, levels: boolean[], damaged_levels: number[], level_bytes: number, layers: number, images: PlacedImage[], places_fit: boolean}} Atlas */
 
 /** A level that would take more tiles than this to fill the window waits until the view is closer. */
 const MOST_TILES = 700;
 const MOST_ROWS = 200;
+/** A set of up to this size is verified unasked, which takes about a second. */
+const MOST_VERIFIED_BYTES = 32e6;
 const AUTOMATIC = -1;
 
 /** @type {(host: Host) => Promise<View>} */
@@ -29,7 +31,6 @@ export async function openVtex(host) {
 }
 
 class VtexView {
-  thoroughCheck = "Unpack and verify every tile";
   #firstPicture = Promise.withResolvers();
   drawn = this.#firstPicture.promise;
   #layer = 0;
@@ -57,6 +58,7 @@ class VtexView {
     const { stage } = host;
     this.#host = host;
     this.#atlas = atlas;
+    this.thoroughCheck = atlas.level_bytes > MOST_VERIFIED_BYTES ? "Unpack and verify every tile" : undefined;
     this.#tiles = new TileCache(host.file.path, () => stage.redraw(), host.closed);
     const whole = square(0, 0, Math.max(1, atlas.side));
     /** @type {View["scene"]} */
