@@ -1,6 +1,6 @@
 //! The fuzz targets' way in to the codecs. It exists only under `cargo fuzz`.
 
-use crate::codec::{dcl, fastlz, lzma};
+use crate::codec::{dcl, fastlz, lzham, lzma};
 
 /// Unpacks the bytes as a stream, and packs them as data.
 pub fn dcl(bytes: &[u8]) {
@@ -13,6 +13,13 @@ pub fn fastlz(bytes: &[u8]) {
     let mut theirs = vec![0; 1 << 17];
     let length = fastlz_rs::decompress_to_buf(bytes, &mut theirs);
     assert!(fastlz::decompress(bytes, theirs.len()).ok().as_deref() == length.ok().map(|length| &theirs[..length]));
+}
+
+/// Unpacks a stream, whose size is in the two bytes before it.
+pub fn lzham(bytes: &[u8]) {
+    if let Some((size, stream)) = bytes.split_first_chunk() {
+        let _ = lzham::decompress(stream, &mut vec![0; u16::from_le_bytes(*size).into()]);
+    }
 }
 
 /// Unpacks streams side by side, which must give what each gives alone.

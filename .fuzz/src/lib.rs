@@ -1,8 +1,11 @@
 //! What the fuzz targets do with their input. Nothing may panic, hang or use much memory, and what is read must be kept.
 
+use std::sync::{Arc, LazyLock};
+
 use worldkiln::firefall::{self, vtex};
 use worldkiln::stronghold::{Costs, Edition, Loss, Transform, lord};
 use worldkiln::titanfall::bake::{self, Scene};
+use worldkiln::titanfall::vpk::Archive;
 use worldkiln::{Context, Document, Format, MemoryFolder, Options};
 
 /// Everything that the common commands do with a file of `format`.
@@ -70,6 +73,28 @@ pub fn pack(bytes: &[u8]) {
     for lord in pack.lords() {
         let _ = (lord.check(&context, &options), lord.port(&context, &options));
     }
+}
+
+/// The directory of an archive, which is its own data file too.
+pub fn archive(bytes: &[u8]) {
+    let folder = MemoryFolder::from_iter(["a_dir.vpk", "a_000.vpk"].map(|name| (name.to_owned(), bytes.to_vec())));
+    if let Ok(archive) = Archive::open("a_dir.vpk", Arc::new(folder)) {
+        archive.select(&["*"]).entries.into_iter().take(8).for_each(|entry| drop(archive.read(entry)));
+    }
+}
+
+/// A model or a material, as the file `name` that the sample archive's map needs.
+pub fn asset(bytes: &[u8], name: &str) {
+    static MAP: LazyLock<Document> = LazyLock::new(|| {
+        let samples = Arc::new(MemoryFolder::from_iter(Document::samples().unwrap().into_iter().filter_map(|(name, bytes)| {
+            Some((name.strip_prefix("vpk/")?.to_owned(), bytes))
+        })));
+        let archive = Archive::open("englishclient_mp_depot.bsp.pak000_dir.vpk", samples).unwrap();
+        let map = archive.read(archive.entry("maps/mp_depot.bsp").unwrap()).unwrap();
+        Document::read(&map, &Options::default()).unwrap()
+    });
+    let folder = MemoryFolder::from_iter([(name.to_owned(), bytes.to_vec())]);
+    let _ = MAP.check(&Context::new("mp_depot.bsp", &folder), &Options::default());
 }
 
 /// The lists and tables that people type.

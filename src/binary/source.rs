@@ -1,6 +1,6 @@
 //! How the library gets at bytes without opening a file itself.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::sync::Arc;
 
@@ -61,6 +61,23 @@ pub trait Folder: Send + Sync {
     /// The name of every file at any depth, as [`Folder::open`] takes it, in its own letter case and a fixed order.
     fn list(&self) -> io::Result<Vec<String>> {
         Err(io::Error::new(io::ErrorKind::Unsupported, "this folder cannot be listed"))
+    }
+
+    /// The names of the files and folders directly in the subfolder `folder`, or in this one if that is empty.
+    /// A subfolder that is not there has none.
+    fn names_in(&self, folder: &str) -> io::Result<Vec<String>> {
+        let first_inside = |name: &String| {
+            let mut parts = name.split('/');
+            let is_next = |wanted: &str| parts.next().is_some_and(|part| part.eq_ignore_ascii_case(wanted));
+            let is_inside = folder.split_terminator('/').all(is_next);
+            parts.next().filter(|_| is_inside).map(str::to_owned)
+        };
+        Ok(self.list()?.iter().filter_map(first_inside).collect::<BTreeSet<_>>().into_iter().collect())
+    }
+
+    /// What messages call this folder, such as its path.
+    fn location(&self) -> Option<String> {
+        None
     }
 
     /// The folder that holds this one, if it may be read. A level in `maps/` has its models there.

@@ -28,6 +28,7 @@ impl Document {
         let mut folders = Self::SAMPLES.iter().map(|samples| samples()).collect::<Result<Vec<_>>>()?;
         folders.push(("lords", lord::sample()?));
         folders.push(("stbsp", bake::sample()?));
+        folders.push(("vpk", crate::titanfall::sample_archive()?));
         let files = folders.into_iter().flat_map(|(folder, files)| {
             files.into_iter().map(move |(name, bytes)| (format!("{folder}/{name}"), bytes))
         });

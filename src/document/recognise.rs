@@ -9,6 +9,7 @@ enum Advice {
     Words(&'static str),
     ListFormats,
     Bake,
+    Extract,
 }
 
 /// How a `._` file of macOS starts.
@@ -28,7 +29,7 @@ const STRANGERS: &[(&[u8], &str, Advice)] = &[
         "a file that starts like a Stronghold map or saved game, but has no preview after that",
         Advice::Words("it is damaged, or belongs to another program"),
     ),
-    (b"rBSP", "a Titanfall map (.bsp)", Advice::Bake),
+    (b"\x34\x12\xAA\x55", "a VPK archive", Advice::Extract),
     (b"glTF", "a glTF scene", Advice::Bake),
     (b"\x89PNG", "a PNG picture", Advice::ListFormats),
     (b"DDS ", "a DDS texture", Advice::ListFormats),
@@ -71,11 +72,15 @@ fn describe_stranger(bytes: &[u8], head: &str) -> Error {
             Advice::Words(hint) => error.with_hint(hint),
             Advice::ListFormats => error.with_hint(format!("worldkiln reads {}", Format::readable())),
             Advice::Bake => error.with_remedy(Remedy::job("stbsp bake"), "makes streaming data from it"),
+            Advice::Extract => error.with_remedy(Remedy::job("vpk extract"), "takes the files out of it"),
         }
     };
     let stranger = |what: &str, hint| advised(what, Advice::Words(hint));
     if let Some((_, what, advice)) = STRANGERS.iter().find(|(magic, ..)| bytes.starts_with(magic)) {
         return advised(&format!("this is {what}"), *advice);
+    }
+    if let Some(error) = crate::titanfall::bsp::other_version(bytes) {
+        return advised(error.message(), Advice::Words("exported as glTF, the level can still be baked"));
     }
     let line = head.trim();
     let is_text = !head.contains(|c: char| c.is_control() && !c.is_whitespace());

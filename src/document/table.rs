@@ -47,6 +47,14 @@ macro_rules! formats {
                         Stbsp = 5, "stbsp", ["stbsp"], Game;
                     }
                 }
+                /// For `.bsp`.
+                bsp: crate::titanfall::bsp::Options {
+                    /// A Titanfall 2 map.
+                    Bsp(crate::titanfall::bsp::BspFile) {
+                        /// A map of Titanfall 2.
+                        Bsp = 11, "bsp", ["bsp"], GameByContent;
+                    }
+                }
                 /// For `.vtex_idx`.
                 vtex: crate::firefall::vtex::Options {
                     /// The index of a virtual texture.

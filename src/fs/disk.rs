@@ -1,12 +1,12 @@
 //! Files and folders as the library asks for them.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::paths::{inside, name_of, real_path};
+use super::paths::{folder_of, inside, name_of, real_path};
 use super::walk::{Bounds, Met, walk};
 use crate::{Folder, Source};
 
@@ -71,12 +71,17 @@ impl DiskFolder {
 
     /// The path of the regular file `name`.
     pub fn find(&self, name: &str) -> Option<PathBuf> {
+        self.locate(name).filter(|path| path.is_file())
+    }
+
+    /// The path of a file or a folder. An empty name is this folder.
+    fn locate(&self, name: &str) -> Option<PathBuf> {
         let mut path = self.root.clone();
-        for part in name.split('/') {
+        for part in name.split('/').filter(|_| !name.is_empty()) {
             let exact = inside(&path, part).ok()?;
             path = if exact.exists() { exact } else { self.in_any_case(&path, part)? };
         }
-        (path.is_file() && self.is_within_fence(&path)).then_some(path)
+        self.is_within_fence(&path).then_some(path)
     }
 
     fn is_within_fence(&self, path: &Path) -> bool {
@@ -118,10 +123,22 @@ impl Folder for DiskFolder {
         names.collect()
     }
 
+    fn names_in(&self, folder: &str) -> io::Result<Vec<String>> {
+        let Some(path) = self.locate(folder).filter(|path| path.is_dir()) else { return Ok(Vec::new()) };
+        let names = fs::read_dir(path)?.map(|entry| Ok(name_of(&entry?.path())));
+        Ok(names.collect::<io::Result<BTreeSet<_>>>()?.into_iter().collect())
+    }
+
+    fn location(&self) -> Option<String> {
+        Some(if self.root == Path::new(".") { real_path(&self.root) } else { self.root.clone() }.display().to_string())
+    }
+
     fn parent(&self) -> Option<Arc<dyn Folder>> {
         // The spelled path comes first, so that a linked `maps` folder still belongs to the mod that links it.
-        let absolute = std::path::absolute(&self.root).ok().filter(|path| path.file_name().is_some());
-        let parent = absolute.unwrap_or_else(|| real_path(&self.root)).parent()?.to_owned();
+        let parent = match self.root.file_name() {
+            Some(_) => folder_of(&self.root).to_owned(),
+            None => real_path(&self.root).parent()?.to_owned(),
+        };
         let folder = Self { fence: self.fence.clone(), ..Self::new(&parent) };
         self.is_within_fence(&parent).then(|| Arc::new(folder) as Arc<dyn Folder>)
     }

@@ -8,57 +8,113 @@ use rayon::prelude::*;
 use super::vpk::{Archive, language_of};
 use crate::binary::Limit;
 use crate::report::count;
-use crate::{Error, Folder, Result, Source};
+use crate::{Context, Error, Folder, Result, Source};
 
-/// Folders of loose files and VPK archives, in the order in which they are searched. The first file found wins.
+/// All that is ever asked of an archive. A game has some 80, so the rest of their lists is not kept.
+const EXTENSIONS: [&str; 2] = [".mdl", ".vmt"];
+
+/// Folders that hold a game's or a mod's files, loose or in VPK archives. The default is none.
 ///
-/// The default is nowhere. `fs::game_files` makes one for a map on a disk.
+/// They are searched in order, after the map's own mod, and the first file found wins.
 #[derive(Clone, Default)]
-pub struct GameFiles {
+pub struct GameFiles(Vec<(String, Arc<dyn Folder>)>);
+
+impl GameFiles {
+    /// Also searches `folder`, which messages call `name`: loose files in it and in its `mod` and `r2`, then the
+    /// archives in it and in its `vpk`.
+    #[must_use]
+    pub fn with_folder(mut self, name: &str, folder: Arc<dyn Folder>) -> Self {
+        self.0.push((name.to_owned(), folder));
+        self
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Opens the archives for the level that `context` is of.
+    pub(crate) fn search<'a>(&self, context: Context<'a>) -> Search<'a> {
+        let level = context.name.rsplit_once('.').map_or(context.name, |(stem, _)| stem).to_ascii_lowercase();
+        let mut search = Search::of_own_mod(context, &level);
+        for (name, folder) in &self.0 {
+            search.add_loose(name.clone(), folder.clone());
+            let inner = |part| subfolder(name, folder, part);
+            ["mod", "r2"].into_iter().filter_map(inner).for_each(|(name, folder)| search.add_loose(name, folder));
+            for (name, folder) in [(name.clone(), folder.clone())].into_iter().chain(inner("vpk")) {
+                search.add_archives(&name, &folder, &level, false);
+            }
+        }
+        search
+    }
+}
+
+impl fmt::Debug for GameFiles {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.0.iter().map(|(name, _)| name)).finish()
+    }
+}
+
+/// The places in which one level's files can be, in order.
+pub(crate) struct Search<'a> {
+    /// The map's folder, with its name.
+    beside: (String, &'a dyn Folder),
     places: Vec<Place>,
     /// For people: each folder of loose files, and each folder's archives together.
-    descriptions: Vec<String>,
+    pub(super) descriptions: Vec<String>,
     /// The archives that cannot be read, by name.
     pub(super) unreadable: Vec<(String, Error)>,
 }
 
-#[derive(Clone)]
-pub(super) struct Place {
-    pub(super) name: String,
+struct Place {
+    name: String,
     folder: Arc<dyn Folder>,
     /// An archive of another level, which the game would not load with this one.
-    pub(super) is_borrowed: bool,
+    is_borrowed: bool,
 }
 
-impl GameFiles {
-    /// Also searches a folder of loose files, such as `models/crate.mdl`. Messages call it `name`.
-    #[must_use]
-    pub fn with_folder(mut self, name: &str, folder: Arc<dyn Folder>) -> Self {
-        self.places.push(Place { name: name.to_owned(), folder, is_borrowed: false });
-        self.descriptions.push(name.to_owned());
-        self
+/// A file that some place has.
+pub(super) struct Found<'a> {
+    pub(super) place: &'a str,
+    pub(super) is_borrowed: bool,
+    pub(super) bytes: Result<Vec<u8>>,
+}
+
+impl<'a> Search<'a> {
+    fn of_own_mod(context: Context<'a>, level: &str) -> Self {
+        let beside = (context.folder.location().unwrap_or_else(|| "the map's folder".to_owned()), context.folder);
+        let mut search = Self { beside, places: Vec::new(), descriptions: Vec::new(), unreadable: Vec::new() };
+        // A folder does not know its own name, but the one above it does.
+        let above = |folder: &dyn Folder, path: &str| {
+            let has_map = |parent: &Arc<dyn Folder>| matches!(parent.open(&[path, context.name].concat()), Ok(Some(_)));
+            folder.parent().filter(has_map)
+        };
+        let Some(root) = above(context.folder, "maps/") else {
+            search.descriptions.push(search.beside.0.clone());
+            return search;
+        };
+        search.add_loose(root.location().unwrap_or_else(|| "the folder above maps".to_owned()), root.clone());
+        let archives = above(&*root, "mod/maps/")
+            .and_then(|whole| subfolder(&whole.location().unwrap_or_else(|| "the mod".to_owned()), &whole, "vpk"));
+        if let Some((name, folder)) = archives {
+            search.add_archives(&name, &folder, level, true);
+        }
+        search
     }
 
-    /// Also searches the archives among the `files` of a folder, for the level called `level`, such as `mp_lobby`.
-    ///
-    /// The level's own comes first, then `mp_common`, then the others by name. Each is taken in one language,
-    /// English if it is there, and those of a server are passed over.
-    #[must_use]
-    pub fn with_archives(self, name: &str, folder: Arc<dyn Folder>, files: &[String], level: &str) -> Self {
-        self.with_archives_of(name, &folder, files, level, false)
+    fn add_loose(&mut self, name: String, folder: Arc<dyn Folder>) {
+        self.descriptions.push(name.clone());
+        self.places.push(Place { name, folder, is_borrowed: false });
     }
 
     /// Northstar loads all the archives of a mod, so none of those is borrowed.
-    pub(crate) fn with_archives_of(
-        mut self,
-        name: &str,
-        folder: &Arc<dyn Folder>,
-        files: &[String],
-        level: &str,
-        is_mod: bool,
-    ) -> Self {
-        let chosen = choose_archives(files, &level.to_ascii_lowercase());
-        let opened: Vec<_> = chosen.par_iter().map(|(file, _)| Archive::open(file, folder.clone())).collect();
+    fn add_archives(&mut self, name: &str, folder: &Arc<dyn Folder>, level: &str, is_mod: bool) {
+        let files = folder.names_in("").unwrap_or_else(|error| {
+            self.unreadable.push((name.to_owned(), error.into()));
+            Vec::new()
+        });
+        let chosen = choose_archives(&files, level);
+        let open = |file| Archive::open(file, folder.clone()).map(|archive| archive.with_only(&EXTENSIONS));
+        let opened: Vec<_> = chosen.par_iter().map(|(file, _)| open(file)).collect();
         let before = self.places.len();
         for ((file, is_loaded), archive) in chosen.into_iter().zip(opened) {
             let (name, is_borrowed) = (file.to_owned(), !is_loaded && !is_mod);
@@ -72,16 +128,21 @@ impl GameFiles {
             [only] => self.descriptions.push(format!("{} in {name}", only.name)),
             added => self.descriptions.push(format!("{} in {name}", count(added.len(), "archive"))),
         }
-        self
     }
 
-    /// Where files are looked for, in words and in order.
-    pub fn places(&self) -> &[String] {
-        &self.descriptions
+    pub(super) fn find(&self, path: &str, limit: Limit) -> Option<Found<'_>> {
+        let others = self.places.iter().map(|place| (&place.name, &*place.folder, place.is_borrowed));
+        [(&self.beside.0, self.beside.1, false)].into_iter().chain(others).find_map(|(place, folder, is_borrowed)| {
+            let file = folder.open(path).transpose()?;
+            Some(Found { place, is_borrowed, bytes: file.map_err(Error::from).and_then(|file| file.read_all(limit)) })
+        })
     }
 }
 
-/// The directories to search, in order, each with whether the game loads it for this level.
+/// The directories to search, each with whether the game loads it for this level.
+///
+/// The level's own comes first, then `mp_common`, then the others by name. Each is taken in one language, English if
+/// it is there, and those of a server are passed over.
 fn choose_archives<'a>(files: &'a [String], level: &str) -> Vec<(&'a str, bool)> {
     let describe = |file: &'a String| {
         let lower = file.to_ascii_lowercase();
@@ -98,48 +159,25 @@ fn choose_archives<'a>(files: &'a [String], level: &str) -> Vec<(&'a str, bool)>
     archives.into_iter().map(|(rank, _, _, file)| (file, rank < 2)).collect()
 }
 
-impl Folder for GameFiles {
+/// The folder `part` in the folder called `name`, with its own name, if it holds anything.
+fn subfolder(name: &str, outer: &Arc<dyn Folder>, part: &'static str) -> Option<(String, Arc<dyn Folder>)> {
+    let path = std::path::Path::new(name).join(part).display().to_string();
+    let is_empty = outer.names_in(part).is_ok_and(|names| names.is_empty());
+    (!is_empty).then(|| (path, Arc::new(Subfolder { outer: outer.clone(), part }) as _))
+}
+
+struct Subfolder {
+    outer: Arc<dyn Folder>,
+    part: &'static str,
+}
+
+impl Folder for Subfolder {
     fn open(&self, name: &str) -> io::Result<Option<Arc<dyn Source>>> {
-        self.places.iter().find_map(|place| place.folder.open(name).transpose()).transpose()
-    }
-}
-
-impl fmt::Debug for GameFiles {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("GameFiles").field(&self.descriptions).finish()
-    }
-}
-
-/// A file that some place has.
-pub(super) struct Found<'a> {
-    pub(super) place: &'a str,
-    pub(super) is_borrowed: bool,
-    pub(super) bytes: Result<Vec<u8>>,
-}
-
-/// The game's files, or else the folder of the map.
-#[derive(Clone, Copy)]
-pub(crate) struct Search<'a> {
-    pub(crate) game: &'a GameFiles,
-    pub(crate) beside: &'a dyn Folder,
-}
-
-impl<'a> Search<'a> {
-    const BESIDE: &'static str = "the map's folder";
-
-    pub(super) fn find(self, path: &str, limit: Limit) -> Option<Found<'a>> {
-        let look = |place: &'a str, folder: &dyn Folder, is_borrowed| {
-            let file = folder.open(path).transpose()?;
-            Some(Found { place, is_borrowed, bytes: file.map_err(Error::from).and_then(|file| file.read_all(limit)) })
-        };
-        match self.game.places.as_slice() {
-            [] => look(Self::BESIDE, self.beside, false),
-            places => places.iter().find_map(|place| look(&place.name, &*place.folder, place.is_borrowed)),
-        }
+        self.outer.open(&format!("{}/{name}", self.part))
     }
 
-    pub(super) fn places(self) -> Vec<String> {
-        if self.game.places.is_empty() { vec![Self::BESIDE.to_owned()] } else { self.game.descriptions.clone() }
+    fn names_in(&self, folder: &str) -> io::Result<Vec<String>> {
+        self.outer.names_in(format!("{}/{folder}", self.part).trim_end_matches('/'))
     }
 }
 

@@ -11,7 +11,7 @@ pub(super) const PROPS: Limit = Limit::new("props in a level", 1_000_000);
 pub(super) const CLIP_PLANE_PAIRS: Limit = Limit::new("pairs of planes in a level's clip brushes", 10_000_000);
 
 pub(super) const MODEL_BYTES: Limit = Limit::new("bytes in an .mdl file", 256 << 20);
-pub(super) const MODEL_TRIANGLES: Limit = Limit::new("triangles in the models of a level", 16_000_000);
+pub(super) const MODEL_TRIANGLES: Limit = Limit::new("triangles in the models of a level", 8_000_000);
 pub(super) const VMT_BYTES: Limit = Limit::new("bytes in a .vmt file", 1 << 20);
 
 pub(super) const TREE_BYTES: Limit = Limit::new("bytes in the list of a VPK's files", 64 << 20);

@@ -41,7 +41,8 @@ struct Record<'a> {
 
 impl<'a> Record<'a> {
     fn bytes<const N: usize>(self, field: usize) -> [u8; N] {
-        std::array::from_fn(|index| self.file[self.start + field + index])
+        let bytes = &self.file[self.start + field..][..N];
+        std::array::from_fn(|index| bytes[index])
     }
 
     fn i32(self, field: usize) -> i32 {
@@ -146,7 +147,8 @@ impl<'a> Vertices<'a> {
 }
 
 impl Mdl {
-    pub(super) fn read(file: &[u8]) -> Result<Self> {
+    /// `may_hold` is asked before each group of triangles is made, with their number. Those that it refuses are left out.
+    pub(super) fn read(file: &[u8], may_hold: &dyn Fn(usize) -> bool) -> Result<Self> {
         let header = read_header(file)?;
         let materials = header.list("material", 208, 44)?.iter().map(|material| material.follow("name", 0, 1)?.name());
         let materials = materials.collect::<Result<Vec<_>>>()?;
@@ -157,7 +159,7 @@ impl Mdl {
                 .extend(Some(folder.trim_matches('/')).filter(|name| !name.is_empty()).map(|name| format!("{name}/")));
         }
         let skins = read_skins(header, materials.len())?;
-        let mut meshes = read_meshes(header, skins[0].len())?;
+        let mut meshes = read_meshes(header, skins[0].len(), may_hold)?;
         let is_static = header.i32(156) & STATIC_FLAG != 0;
         if !is_static {
             stand_upright(&mut meshes, [108, 120].map(|field| header.f32s(field).into()));
@@ -200,7 +202,7 @@ fn read_skins(header: Record<'_>, materials: usize) -> Result<Vec<Vec<usize>>> {
 }
 
 /// Every body part in its first choice.
-fn read_meshes(header: Record<'_>, slots: usize) -> Result<Vec<Mesh>> {
+fn read_meshes(header: Record<'_>, slots: usize, may_hold: &dyn Fn(usize) -> bool) -> Result<Vec<Mesh>> {
     if header.i32(444) == 0 || header.i32(448) == 0 {
         return Ok(Vec::new());
     }
@@ -209,7 +211,10 @@ fn read_meshes(header: Record<'_>, slots: usize) -> Result<Vec<Mesh>> {
     // Lists that share their records could make a small file describe any number of triangles.
     let unread = Cell::new(header.file.len());
     let spend = |records: Records<'_>| match unread.get().checked_sub(records.len * records.size) {
-        Some(left) => Ok(unread.set(left)),
+        Some(left) => {
+            unread.set(left);
+            Ok(())
+        }
         None => Err(Error::malformed("the model's meshes overlap: together they are larger than the file")),
     };
     let mut meshes = Vec::new();
@@ -231,8 +236,11 @@ fn read_meshes(header: Record<'_>, slots: usize) -> Result<Vec<Mesh>> {
             for group in groups.iter() {
                 let (corners, indices) = (group.list("corner", 0, 9)?, group.list("index record", 8, 2)?);
                 spend(indices)?;
+                if !may_hold(indices.len / 3) {
+                    continue;
+                }
                 let corner = |at: usize| vertices.get(first_vertex + corners.get(indices.at(at).u16(0))?.u16(4) as i64);
-                triangles.reserve_exact(indices.len / 3);
+                triangles.reserve(indices.len / 3);
                 for at in (0..indices.len / 3).map(|triangle| 3 * triangle) {
                     triangles.push(Triangle::from_clockwise([corner(at)?, corner(at + 1)?, corner(at + 2)?]));
                 }
@@ -271,10 +279,10 @@ mod tests {
         assert_eq!(models.len(), 6);
         for rows in models {
             let mut file = std::fs::read(corpus.join(&rows[0][0])).unwrap();
-            assert_eq!(Mdl::read(&file).unwrap().is_static, &rows[0][1] == "1");
+            assert_eq!(Mdl::read(&file, &|_| true).unwrap().is_static, &rows[0][1] == "1");
             // The listing has the positions as they are stored.
             file[156] |= STATIC_FLAG as u8;
-            let model = Mdl::read(&file).unwrap();
+            let model = Mdl::read(&file, &|_| true).unwrap();
             assert_eq!(model.meshes.len(), rows.len());
             for (mesh, row) in model.meshes.iter().zip(rows) {
                 let numbers =

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::game::{Found, GameFiles, Search};
+use super::game::{Found, Search};
 use super::limits::{NAME_BYTES, VMT_BYTES};
 use super::surface::normal_name;
 use crate::{Error, Result, text};
@@ -18,12 +18,12 @@ pub(crate) struct Vmt {
 }
 
 /// The material of this name, if it is a `.vmt` file.
-pub(crate) fn find(name: &str, game: &GameFiles) -> Result<Option<Vmt>> {
-    look_up(name, Search { game, beside: game }).map(|(_, vmt)| vmt).transpose()
+pub(crate) fn find(name: &str, search: &Search<'_>) -> Result<Option<Vmt>> {
+    look_up(name, search).map(|(_, vmt)| vmt).transpose()
 }
 
 /// Also tells where it was found.
-pub(super) fn look_up<'a>(name: &str, search: Search<'a>) -> Option<(Found<'a>, Result<Vmt>)> {
+pub(super) fn look_up<'a>(name: &str, search: &'a Search<'_>) -> Option<(Found<'a>, Result<Vmt>)> {
     let found = search.find(&format!("materials/{name}.vmt"), VMT_BYTES)?;
     let keys = found.bytes.clone().and_then(|bytes| Keys::read(&bytes)?.resolve(search));
     Some((found, keys.and_then(|keys| keys.meaning())))
@@ -45,9 +45,13 @@ struct Pair {
 
 impl Keys {
     fn read(bytes: &[u8]) -> Result<Self> {
-        let text = text::decode(bytes)?;
+        let text = text::decode_lossy(bytes);
         let mut tokens = Tokens { rest: &text, line: 1 };
-        let (Some(Token::Word(shader)), Some(Token::Open)) = (tokens.next(), tokens.next()) else {
+        let first = tokens.next();
+        if let Some(Token::Word(shader)) = first {
+            text::ensure_decoded(shader, tokens.line)?;
+        }
+        let (Some(Token::Word(shader)), Some(Token::Open)) = (first, tokens.next()) else {
             return Err(Error::malformed("a .vmt starts with a shader's name and a {").on_line(tokens.line));
         };
         let shader = shader.to_ascii_lowercase();
@@ -81,7 +85,7 @@ impl Keys {
     }
 
     /// Follows `patch` materials to the one that they change.
-    fn resolve(mut self, search: Search<'_>) -> Result<Self> {
+    fn resolve(mut self, search: &Search<'_>) -> Result<Self> {
         let mut patches = Vec::new();
         while self.shader == "patch" {
             let path = self.get("include").ok_or_else(|| Error::malformed("a patch material includes no other"))?;
@@ -121,7 +125,7 @@ impl Keys {
             let is_file = !name.is_empty() && !name.starts_with("_rt_") && name != "env_cubemap";
             if (is_path || key == "$basetexture") && is_file && listed.insert(name) {
                 NAME_BYTES.check(name.len()).map_err(|error| error.on_line(*line))?;
-                textures.push(name.to_owned());
+                textures.push(text::ensure_decoded(name, *line)?.to_owned());
             }
         }
         Ok(Vmt { hides: !see_through, two_sided: is_set("$nocull"), textures })
@@ -154,7 +158,7 @@ impl<'a> Tokens<'a> {
 
     fn next(&mut self) -> Option<Token<'a>> {
         let ends_line = |c: char| c == '\n' || c == '\r';
-        let is_blank = |c: char| c.is_whitespace() || c == '\0';
+        let is_blank = |c: char| c.is_whitespace();
         loop {
             self.until(|c| !is_blank(c));
             if self.rest.is_empty() {

@@ -6,6 +6,7 @@ mod common;
 
 mod building;
 mod commands;
+mod comparing;
 mod conventions;
 mod damage;
 mod documents;

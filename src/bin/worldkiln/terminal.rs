@@ -186,10 +186,15 @@ impl Terminal {
         }
     }
 
-    pub fn failure(&self, failure: &Failure) {
+    /// A failure in words alone.
+    pub fn error(&self, failure: &Failure) {
         let style = style_of(Severity::Error);
         let path = failure.path.as_deref().map(|path| shown(path) + ": ").unwrap_or_default();
         self.stderr(format_args!("{style}error{style:#}: {path}{}", failure.error));
+    }
+
+    pub fn failure(&self, failure: &Failure) {
+        self.error(failure);
         if self.json {
             #[derive(Serialize)]
             struct Failed<'a> {

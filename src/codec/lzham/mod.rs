@@ -65,7 +65,7 @@ fn read_blocks(bits: &mut Bits<'_>, output: &mut [u8]) -> Result<(), Fault> {
             _ if at < output.len() => return Err(Fault::TooShort),
             _ => {
                 bits.align();
-                let is_sound = bits.read(32) == adler32(output);
+                let is_sound = bits.read(32) == simd_adler32::adler32(&&*output);
                 return if is_sound { Ok(()) } else { Err(Fault::BadChecksum) };
             }
         }
@@ -82,13 +82,4 @@ fn copy_raw_block(bits: &mut Bits<'_>, output: &mut [u8]) -> Result<usize, Fault
     let bytes = bits.bytes(length).ok_or(Fault::CutOff)?;
     output.get_mut(..length).ok_or(Fault::TooLong)?.copy_from_slice(bytes);
     Ok(length)
-}
-
-fn adler32(bytes: &[u8]) -> u32 {
-    let (low, high) = bytes.chunks(5552).fold((1, 0), |sums: (u32, u32), run| {
-        let add = |(low, high), &byte: &u8| (low + u32::from(byte), high + low + u32::from(byte));
-        let (low, high) = run.iter().fold(sums, add);
-        (low % 65521, high % 65521)
-    });
-    high << 16 | low
 }

@@ -4,9 +4,11 @@ use super::bits::Bits;
 use super::lengths::{LONGEST_CODE, MOST_SYMBOLS, Method};
 
 /// Codes up to this long take one look-up. A stream uses up to 134 tables at once, so they are kept small.
-const TABLE_BITS: usize = 10;
+const TABLE_BITS: usize = 9;
 /// A table entry is a symbol above the length of its code, or 0 for a longer code.
 const LENGTH_BITS: u32 = 4;
+/// More than there are lengths, so that a remainder stands in for a check of each index.
+const PLACES: usize = 2 * LONGEST_CODE;
 const FIRST_PERIOD: u32 = 8;
 const MOST_COUNTED: u32 = 1 << 15;
 
@@ -53,15 +55,15 @@ impl SymbolModel {
     /// Takes up to 16 of the available bits.
     #[inline(always)]
     pub(super) fn read(&mut self, bits: &mut Bits<'_>) -> usize {
-        let next = bits.peek_16();
+        self.until_rebuild -= 1;
+        let (is_due, next) = (self.until_rebuild == 0, bits.peek_16());
         let (symbol, length) = match self.table[next as usize >> (LONGEST_CODE - TABLE_BITS)] {
             0 => self.long_code(next),
             entry => (usize::from(entry >> LENGTH_BITS), u32::from(entry) % (1 << LENGTH_BITS)),
         };
         bits.skip(length);
         self.counts[symbol] += 1;
-        self.until_rebuild -= 1;
-        if self.until_rebuild == 0 {
+        if is_due {
             self.rebuild();
         }
         symbol
@@ -103,26 +105,29 @@ impl SymbolModel {
     fn build_code(&mut self) {
         let mut lengths = [0; MOST_SYMBOLS];
         let lengths = &mut lengths[..self.size];
-        self.form.method.fill(&self.counts[..self.size], lengths);
+        let of_length = self.form.method.fill(&self.counts[..self.size], lengths);
 
-        let mut of_length = [0_usize; LONGEST_CODE + 1];
-        lengths.iter().for_each(|&length| of_length[usize::from(length)] += 1);
-        let mut places = [0; LONGEST_CODE + 1];
+        // Where the codes of each length start in `by_code`.
+        let mut places = [0; PLACES];
         for length in 1..=LONGEST_CODE {
             let (start, unused_bits) = (self.ends[length - 1], LONGEST_CODE - length);
-            places[length] = places[length - 1] + of_length[length - 1];
+            places[length + 1] = places[length] + of_length[length];
             self.offsets[length] = (places[length] as u32).wrapping_sub(start >> unused_bits);
             self.ends[length] = start + ((of_length[length] as u32) << unused_bits);
         }
-        for (symbol, &length) in (0..).zip(&*lengths) {
-            let place = &mut places[usize::from(length)];
-            self.by_code[*place] = symbol;
-            *place += 1;
+        // From both ends at once, since adding to one number again and again is slow.
+        let (mut fronts, mut backs) = (places, places);
+        for first in 0..self.size.div_ceil(2) {
+            let last = self.size - 1 - first;
+            let [first_length, last_length] = [first, last].map(|symbol| usize::from(lengths[symbol]) % PLACES);
+            let (front, back) = (fronts[first_length], backs[(last_length + 1) % PLACES] - 1);
+            (self.by_code[front], self.by_code[back]) = (first as u16, last as u16);
+            (fronts[first_length], backs[(last_length + 1) % PLACES]) = (front + 1, back);
         }
 
         let mut table = &mut self.table[..];
         for length in 1..=TABLE_BITS {
-            let symbols = &self.by_code[places[length] - of_length[length]..places[length]];
+            let symbols = &self.by_code[places[length]..places[length + 1]];
             let entries = symbols.iter().map(|symbol| symbol << LENGTH_BITS | length as u16);
             let (part, rest) = table.split_at_mut(symbols.len() << (TABLE_BITS - length));
             match TABLE_BITS - length {

@@ -8,11 +8,12 @@ use crate::Result;
 use crate::titanfall::limits::CLIP_PLANE_PAIRS;
 use crate::titanfall::surface::{Surface, Triangle};
 
-pub(super) const PLANES: LumpKind = LumpKind::new(0x01, "planes", 16);
-pub(super) const GRID: LumpKind = LumpKind::new(0x55, "collision grid", 28);
-pub(super) const BRUSHES: LumpKind = LumpKind::new(0x5C, "brushes", 32);
-pub(super) const PLANE_OFFSETS: LumpKind = LumpKind::new(0x5D, "plane offsets", 2);
-pub(super) const SIDES: LumpKind = LumpKind::new(0x5E, "brush sides", 2);
+const PLANES: LumpKind = LumpKind::new(0x01, "planes", 16);
+const GRID: LumpKind = LumpKind::new(0x55, "collision grid", 28);
+const BRUSHES: LumpKind = LumpKind::new(0x5C, "brushes", 32);
+const PLANE_OFFSETS: LumpKind = LumpKind::new(0x5D, "plane offsets", 2);
+const SIDES: LumpKind = LumpKind::new(0x5E, "brush sides", 2);
+pub(super) const LUMPS: [LumpKind; 5] = [BRUSHES, SIDES, PLANE_OFFSETS, PLANES, GRID];
 
 const TEXTURE_DATA_MASK: u16 = 0x1FF;
 const ONLY_BOUNDS_FLAG: u16 = 0x4000;
@@ -36,8 +37,7 @@ pub(super) fn clip_triangles(lumps: &Lumps<'_>, meshes: &Meshes, surfaces: &Surf
     if !wanted.contains(&true) {
         return Ok(Vec::new());
     }
-    let [brushes, sides, offsets, planes, grid] =
-        [BRUSHES, SIDES, PLANE_OFFSETS, PLANES, GRID].map(|kind| lumps.read(kind));
+    let [brushes, sides, offsets, planes, grid] = LUMPS.map(|kind| lumps.read(kind));
     let (brushes, sides, offsets, planes, grid) = (brushes?, sides?, offsets?, planes?, grid?);
     let (mut triangles, mut pairs) = (Vec::new(), 0);
     for brush in brushes.records() {

@@ -41,18 +41,21 @@ impl Entity {
         }
     }
 
-    fn set(&mut self, key: &str, value: &str) {
+    fn set(&mut self, key: &str, value: &str, line: u64) -> Result<()> {
         match key.trim().to_ascii_lowercase().as_str() {
             "classname" => self.class = value.trim().to_ascii_lowercase(),
             "model" => match value.trim().strip_prefix('*') {
                 Some(number) => self.brush_model = number.parse().ok(),
-                None => self.model = Some(normal_name(value)).filter(|path| !path.is_empty()),
+                None => {
+                    self.model = Some(normal_name(text::ensure_decoded(value, line)?)).filter(|path| !path.is_empty())
+                }
             },
             "solid" => self.is_passable = value.trim().parse() == Ok(0.0_f32),
             "origin" => self.origin = Some(value.to_owned()),
             "angles" => self.angles = Some(value.to_owned()),
             _ => {}
         }
+        Ok(())
     }
 }
 
@@ -90,7 +93,8 @@ impl<'a> Scanner<'a> {
             self.take(1);
             return Ok(());
         }
-        let found = self.rest.lines().next().map_or("the end".to_owned(), |line| format!("`{line:.40}`"));
+        let line = self.rest.lines().next().map(|line| text::ensure_decoded(line, self.line)).transpose()?;
+        let found = line.map_or("the end".to_owned(), |line| format!("`{line:.40}`"));
         Err(Error::malformed(format!("expected {what}, but found {found}")).on_line(self.line))
     }
 
@@ -104,14 +108,14 @@ impl<'a> Scanner<'a> {
 
 /// Calls `visit` with each entity of a lump or an `.ent` file.
 pub(super) fn read(bytes: &[u8], mut visit: impl FnMut(Entity) -> Result<()>) -> Result<()> {
-    let text = text::decode(bytes)?;
+    let text = text::decode_lossy(bytes);
     let mut scanner = Scanner { rest: &text, line: 1 };
     while scanner.peek().is_some() {
         scanner.expect('{', "the { that starts an entity")?;
         let mut entity = Entity { line: scanner.line, ..Entity::default() };
         while scanner.peek() != Some('}') {
             let key = scanner.quoted("a key in straight quotes, or }")?;
-            entity.set(key, scanner.quoted("a value in straight quotes")?);
+            entity.set(key, scanner.quoted("a value in straight quotes")?, scanner.line)?;
         }
         scanner.take(1);
         visit(entity)?;

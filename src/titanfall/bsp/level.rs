@@ -1,16 +1,19 @@
 //! A map with its models and materials, as plain data.
 
+use std::collections::BTreeSet;
+
 use glam::Vec3;
 
 use super::brushes::clip_triangles;
+use super::codes;
 use super::lumps::Lumps;
 use super::materials::{Finish, Material, Materials};
 use super::meshes::Meshes;
 use super::models::{Model, ModelFile, Models, Prop};
 use super::placement::Placement;
 use super::props::StaticProps;
-use crate::report::count;
-use crate::titanfall::game::{GameFiles, Search};
+use crate::report::{Value, count};
+use crate::titanfall::GameFiles;
 use crate::titanfall::surface::{Surface, Triangle};
 use crate::{Context, Finding, Result, Source};
 
@@ -31,8 +34,12 @@ pub(crate) struct Level {
     pub(crate) notes: Vec<Finding>,
     pub(super) static_props: u32,
     pub(super) model_files: Vec<ModelFile>,
+    /// The origins of the props and entities whose model is missing or unreadable.
+    pub(super) without_model: Vec<Vec3>,
     pub(super) entities: usize,
     pub(super) entity_files: Vec<String>,
+    /// What the map shows about the format, with none of its content.
+    pub(super) evidence: Value,
 }
 
 /// All the triangles of one finish, in world units. They may be far out, not numbers, or without area.
@@ -42,7 +49,7 @@ pub(crate) struct Mesh {
 }
 
 impl Level {
-    /// External lumps and `.ent` files are in the context's folder. So are models and materials, if `game` is nowhere.
+    /// External lumps and `.ent` files are in the context's folder. Models and materials are in its mod, or in `game`.
     pub(crate) fn read(source: &dyn Source, context: Context<'_>, game: &GameFiles) -> Result<Self> {
         let lumps = Lumps::open(source, context)?;
         let stored = Meshes::read(&lumps)?;
@@ -51,12 +58,13 @@ impl Level {
         let surfaces = stored.place(&placement.brush_models)?;
         let clip = clip_triangles(&lumps, &stored, &surfaces).unwrap_or_else(|error| {
             let message = format!("clip brushes are left out: {}", Finding::from(&error).message);
-            notes.push(Finding::warning("unreadable-brushes", message));
+            notes.push(codes::UNREADABLE_BRUSHES.finding(message));
             Vec::new()
         });
+        let has_marked_positions = stored.has_marked_positions();
         drop(stored);
 
-        let search = Search { game, beside: context.folder };
+        let search = &game.search(context);
         let mut materials = Materials::new(search);
         let meshes = surfaces.into_iter();
         let meshes =
@@ -72,11 +80,19 @@ impl Level {
         notes.extend(props_left_out(&props, unusable, without_model));
         notes.extend(models.findings(search));
         notes.extend(materials.findings());
-        notes.extend(game.unreadable.iter().map(|(name, error)| {
+        notes.extend(search.unreadable.iter().map(|(name, error)| {
             let Finding { message, fix, .. } = error.into();
-            Finding { fix, ..Finding::warning("unreadable-archive", format!("{name} is not searched: {message}")) }
+            Finding { fix, ..codes::UNREADABLE_ARCHIVE.finding(format!("{name} is not searched: {message}")) }
         }));
+        let evidence = Value::Map(vec![
+            ("has_marked_positions", has_marked_positions.into()),
+            ("prop_solid_values", props.solid_values.iter().copied().collect()),
+            ("prop_flag_bits", props.flag_bits.into()),
+            ("props_are_sound", props.fault.is_none().into()),
+            ("findings", notes.iter().map(|note| note.code).collect::<BTreeSet<_>>().into_iter().collect()),
+        ]);
         Ok(Self {
+            evidence,
             materials: materials.list,
             meshes,
             models: models.models,
@@ -86,9 +102,15 @@ impl Level {
             notes,
             static_props: props.claimed,
             model_files: models.files,
+            without_model: models.left_out,
             entities: placement.entities,
             entity_files: placement.files,
         })
+    }
+
+    /// Those of the world that a player sees.
+    pub(super) fn drawn_triangles(&self) -> impl Iterator<Item = &Triangle> {
+        self.meshes.iter().filter(|mesh| mesh.finish.surface.is_drawn()).flat_map(|mesh| &mesh.triangles)
     }
 }
 
@@ -102,5 +124,5 @@ fn props_left_out(props: &StaticProps, unusable: u32, without_model: u32) -> Opt
         (Some(fault), _, 0) => format!("{all} left out: {fault}"),
         (Some(fault), ..) => format!("{all} left out: {without_model} {lacking}, and of the others {fault}"),
     };
-    Some(Finding::warning("static-props-left-out", message).with("props", unusable + without_model))
+    Some(codes::STATIC_PROPS_LEFT_OUT.finding(message).with("props", unusable + without_model))
 }

@@ -3,9 +3,9 @@
 use crate::binary::Cursor;
 use crate::report::{count, grouped};
 use crate::titanfall::limits::LUMP_BYTES;
-use crate::{Context, Error, Result, Source};
+use crate::{Context, Error, ErrorKind, Result, Source};
 
-const VERSION: u32 = 37;
+pub(super) const VERSION: u32 = 37;
 const LUMPS: usize = 128;
 const HEADER_SIZE: u64 = 16 + 16 * LUMPS as u64;
 
@@ -45,7 +45,9 @@ impl Lump {
     /// The record that another lump refers to.
     pub fn record(&self, index: impl Into<i64>) -> Result<Record<'_>> {
         let index = index.into();
-        let record = usize::try_from(index).ok().and_then(|index| self.bytes.chunks_exact(self.kind.stride).nth(index));
+        let record = usize::try_from(index)
+            .ok()
+            .and_then(|index| self.bytes.get(index.checked_mul(self.kind.stride)?..)?.get(..self.kind.stride));
         record.map(Record).ok_or_else(|| self.lacks(index))
     }
 
@@ -70,7 +72,8 @@ pub(super) struct Record<'a>(pub &'a [u8]);
 
 impl Record<'_> {
     fn at<const N: usize>(self, offset: usize) -> [u8; N] {
-        std::array::from_fn(|index| self.0[offset + index])
+        let bytes = &self.0[offset..][..N];
+        std::array::from_fn(|index| bytes[index])
     }
 
     pub fn u8(self, offset: usize) -> u8 {
@@ -93,6 +96,7 @@ impl Record<'_> {
 pub(super) struct Lumps<'a> {
     source: &'a dyn Source,
     context: Context<'a>,
+    pub revision: u32,
     /// The offset and the length of each.
     places: Vec<[u32; 2]>,
 }
@@ -100,6 +104,16 @@ pub(super) struct Lumps<'a> {
 /// Whether this starts like the map of any engine of the family, so that it can be refused by name.
 pub(crate) fn is_some_bsp(start: &[u8]) -> bool {
     [b"rBSP", b"PSBr", b"VBSP", b"IBSP"].iter().any(|magic| start.starts_with(*magic))
+}
+
+pub(super) fn is_titanfall_2(start: &[u8]) -> bool {
+    start.strip_prefix(b"rBSP").is_some_and(|rest| rest.starts_with(&VERSION.to_le_bytes()))
+}
+
+/// What to say of a map of another game or version.
+pub(crate) fn other_version(start: &[u8]) -> Option<Error> {
+    let (magic, rest) = start.split_at_checked(4).filter(|_| is_some_bsp(start))?;
+    check_version(magic, u32::from_le_bytes(*rest.first_chunk()?)).err()
 }
 
 fn check_version(magic: &[u8], version: u32) -> Result<()> {
@@ -118,17 +132,31 @@ fn check_version(magic: &[u8], version: u32) -> Result<()> {
         .with_hint("export the level as glTF and use that instead"))
 }
 
+/// The revision, and the offset and the length of each lump.
+pub(super) fn read_header(cursor: &mut Cursor<'_>) -> Result<(u32, Vec<[u32; 2]>)> {
+    let magic = cursor.bytes("magic", 4)?;
+    if !is_some_bsp(magic) {
+        return Err(Error::new(ErrorKind::Unrecognised, "this is no .bsp map: it does not start with rBSP"));
+    }
+    check_version(magic, cursor.u32("version")?)?;
+    let revision = cursor.u32("revision")?;
+    cursor.u32("last lump")?;
+    let places = cursor.sized("the table of lumps", 16 * LUMPS as u64, |table| {
+        let place = |entry: &[u8]| [0, 4].map(|field| Record(entry).u32(field));
+        let describe = |entry: &[u8]| match place(entry) {
+            [_, 0] => "empty".to_owned(),
+            [offset, length] => format!("{} at {offset:#X}, version {}", count(length, "byte"), Record(entry).u32(8)),
+        };
+        (0..LUMPS).map(|number| table.described(format_args!("{number:#04X}"), 16, describe).map(place)).collect()
+    })?;
+    Ok((revision, places))
+}
+
 impl<'a> Lumps<'a> {
     pub fn open(source: &'a dyn Source, context: Context<'a>) -> Result<Self> {
         let header = source.read_range(0, source.size().min(HEADER_SIZE) as usize)?;
-        let mut cursor = Cursor::new(&header);
-        let cut_off = |error: Error| error.with_hint("the download may be incomplete");
-        let magic = cursor.bytes("magic", 4).map_err(cut_off)?;
-        check_version(magic, cursor.u32("version").map_err(cut_off)?)?;
-        cursor.bytes("revision", 8).map_err(cut_off)?;
-        let table = cursor.bytes("the table of lumps", 16 * LUMPS as u64).map_err(cut_off)?;
-        let places = table.chunks_exact(16).map(|entry| [0, 4].map(|field| Record(entry).u32(field))).collect();
-        Ok(Self { source, context, places })
+        let (revision, places) = read_header(&mut Cursor::new(&header))?;
+        Ok(Self { source, context, revision, places })
     }
 
     pub fn offset_of(&self, kind: LumpKind) -> u32 {

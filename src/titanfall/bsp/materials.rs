@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use super::codes;
 use crate::Finding;
 use crate::report::{count, list};
 use crate::titanfall::game::Search;
@@ -37,7 +38,7 @@ impl Finish {
 
 /// Gathers materials, and looks for each one's `.vmt` once.
 pub(super) struct Materials<'a> {
-    search: Search<'a>,
+    search: &'a Search<'a>,
     pub list: Vec<Material>,
     numbers: HashMap<(String, bool), u32>,
     vmts: HashMap<String, Option<Vmt>>,
@@ -50,7 +51,7 @@ pub(super) struct Materials<'a> {
 }
 
 impl<'a> Materials<'a> {
-    pub fn new(search: Search<'a>) -> Self {
+    pub fn new(search: &'a Search<'a>) -> Self {
         let (list, numbers, vmts, translucent, unreadable, borrowed) = Default::default();
         Self { search, list, numbers, vmts, translucent, unreadable, borrowed }
     }
@@ -108,11 +109,12 @@ impl<'a> Materials<'a> {
     pub fn findings(&self) -> Vec<Finding> {
         let unreadable = self.unreadable.iter().map(|(path, reason)| {
             let message = format!("{path} is taken to be opaque and without textures, as it cannot be read {reason}");
-            Finding::warning("unreadable-vmt", message).with("path", path.as_str())
+            codes::UNREADABLE_VMT.finding(message).with("path", path.as_str())
         });
         let borrowed = (!self.borrowed.is_empty()).then(|| {
             let (archives, names) = (count(self.borrowed.len(), "archive"), list(&self.borrowed, 5));
-            Finding::note("borrowed-archive", format!("files are taken from {archives} of other levels: {names}"))
+            codes::BORROWED_ARCHIVE
+                .finding(format!("files are taken from {archives} of other levels: {names}"))
                 .with_fix("the game is reported not to load those with this level, so ship the files with the map")
                 .with("archives", self.borrowed.iter().copied().collect::<Vec<_>>())
         });

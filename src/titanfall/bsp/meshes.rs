@@ -24,6 +24,20 @@ const VERTICES: [LumpKind; 4] = [
     LumpKind::new(0x47, "unlit vertices", 20),
     LumpKind::new(0x4A, "unlit tangent-space vertices", 28),
 ];
+pub(super) const LUMPS: &[LumpKind] = &[
+    TEXTURE_DATA,
+    POSITIONS,
+    MODELS,
+    NAMES,
+    NAME_TABLE,
+    INDICES,
+    MESHES,
+    MATERIAL_SORTS,
+    VERTICES[0],
+    VERTICES[1],
+    VERTICES[2],
+    VERTICES[3],
+];
 
 const SKY_FLAGS: u32 = 0x2 | 0x4;
 const TRANSLUCENT_FLAG: u32 = 0x10;
@@ -61,6 +75,11 @@ impl Meshes {
             material_sorts: lumps.read(MATERIAL_SORTS)?,
             vertices: VERTICES.into_iter().map(|kind| lumps.read(kind)).collect::<Result<_>>()?,
         })
+    }
+
+    /// Whether any vertex has the top bit of its position's index set.
+    pub fn has_marked_positions(&self) -> bool {
+        self.vertices.iter().flat_map(Lump::records).any(|vertex| vertex.u32(0) > POSITION_INDEX_MASK)
     }
 
     pub fn model_count(&self) -> u32 {

@@ -1,8 +1,13 @@
 //! Titanfall 2 maps (rBSP version 37), as far as a bake needs them.
 
 mod brushes;
+mod codes;
+mod draw;
 mod entities;
+mod file;
 mod fill;
+mod format;
+mod inspect;
 mod level;
 mod lumps;
 mod materials;
@@ -12,8 +17,9 @@ mod placement;
 mod props;
 mod rotation;
 
+pub use file::{BspFile, Options};
 pub(super) use fill::read;
 pub(crate) use level::{Level, Mesh};
-pub(crate) use lumps::is_some_bsp;
+pub(crate) use lumps::{is_some_bsp, other_version};
 pub(crate) use materials::{Finish, Material};
 pub(crate) use models::{Model, Prop};

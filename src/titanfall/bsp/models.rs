@@ -1,10 +1,12 @@
 //! The models that a level places: each is looked for and read once.
 
 use std::collections::{BTreeMap, HashMap};
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use glam::{Mat3, Vec3};
 use rayon::prelude::*;
 
+use super::codes;
 use super::materials::{Finish, Materials};
 use super::props::Placed;
 use super::rotation::rotation;
@@ -15,14 +17,14 @@ use crate::titanfall::mdl::Mdl;
 use crate::titanfall::surface::Triangle;
 use crate::{Context, Error, Finding, Result};
 
-/// Models are read in rounds, so that the limit on their triangles is met before much more than that is in memory.
-const MODELS_A_ROUND: usize = 16;
 /// How many models a finding's message names. Its details have them all.
 const MOST_NAMED: usize = 20;
 
 pub(crate) struct Model {
     pub(crate) path: String,
     pub(crate) meshes: Vec<Vec<Triangle>>,
+    /// Of all the meshes.
+    pub(super) triangles: usize,
     /// For each skin that a static prop wears, the finish of each mesh.
     pub(crate) skins: Vec<Vec<Finish>>,
 }
@@ -50,10 +52,18 @@ pub(super) struct ModelFile {
     is_animated: bool,
 }
 
+impl ModelFile {
+    pub fn is_read(&self) -> bool {
+        matches!(self.found, Some((_, Ok(_))))
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Models {
     pub models: Vec<Model>,
     pub props: Vec<Prop>,
+    /// Where the props are whose model is missing or unreadable.
+    pub left_out: Vec<Vec3>,
     /// By path.
     pub files: Vec<ModelFile>,
 }
@@ -61,34 +71,39 @@ pub(super) struct Models {
 impl Models {
     pub fn load<'a>(
         placed: &[Placed],
-        search: Search<'a>,
+        search: &'a Search<'a>,
         materials: &mut Materials<'a>,
         context: Context<'_>,
     ) -> Result<Self> {
         let mut by_path = BTreeMap::<&str, Vec<&Placed>>::new();
         placed.iter().for_each(|placed| by_path.entry(&placed.path).or_default().push(placed));
         let by_path: Vec<_> = by_path.into_iter().collect();
-        let (mut loaded, mut all_triangles) = (Self::default(), 0);
-        for round in by_path.chunks(MODELS_A_ROUND) {
-            let _ = context;
-            let read = |path: &str| {
-                let found = search.find(path, MODEL_BYTES)?;
-                Some((found.place, found.is_borrowed, found.bytes.and_then(|bytes| Mdl::read(&bytes))))
-            };
-            let results: Vec<_> = round.par_iter().map(|(path, _)| read(path)).collect();
-            for ((path, uses), result) in round.iter().zip(results) {
-                let static_props = uses.iter().filter(|placed| placed.skin.is_some()).count();
-                let (path, entities) = ((*path).to_owned(), uses.len() - static_props);
-                let mut file = ModelFile { path, static_props, entities, found: None, is_animated: false };
-                if let Some((place, is_borrowed, mdl)) = result {
-                    materials.borrowed.extend(is_borrowed.then_some(place));
-                    file.is_animated = mdl.as_ref().is_ok_and(|mdl| !mdl.is_static);
-                    let triangles = mdl.map(|mdl| loaded.add(&file.path, mdl, uses, materials));
-                    all_triangles = MODEL_TRIANGLES.check(all_triangles + triangles.as_ref().unwrap_or(&0))?;
-                    file.found = Some((place.to_owned(), triangles));
-                }
-                loaded.files.push(file);
+        // Past the limit, triangles are only counted.
+        let triangles = AtomicU64::new(0);
+        let may_hold =
+            |more: usize| triangles.fetch_add(more as u64, Ordering::Relaxed) + more as u64 <= MODEL_TRIANGLES.max;
+        let read = |path: &str| {
+            let found = search.find(path, MODEL_BYTES)?;
+            Some((found.place, found.is_borrowed, found.bytes.and_then(|bytes| Mdl::read(&bytes, &may_hold))))
+        };
+        let results = by_path.par_iter().map(|(path, _)| context.check_cancelled().map(|()| read(path)));
+        let results = results.collect::<Result<Vec<_>>>()?;
+        MODEL_TRIANGLES.check(triangles.into_inner())?;
+
+        let mut loaded = Self::default();
+        for ((path, uses), result) in by_path.into_iter().zip(results) {
+            let static_props = uses.iter().filter(|placed| placed.skin.is_some()).count();
+            let (path, entities) = (path.to_owned(), uses.len() - static_props);
+            let mut file = ModelFile { path, static_props, entities, found: None, is_animated: false };
+            if let Some((place, is_borrowed, mdl)) = result {
+                materials.borrowed.extend(is_borrowed.then_some(place));
+                file.is_animated = mdl.as_ref().is_ok_and(|mdl| !mdl.is_static);
+                file.found = Some((place.to_owned(), mdl.map(|mdl| loaded.add(&file.path, mdl, &uses, materials))));
             }
+            if !file.is_read() {
+                loaded.left_out.extend(uses.iter().map(|placed| placed.origin));
+            }
+            loaded.files.push(file);
         }
         loaded.props.sort_by_key(|prop| prop.skin.is_none());
         Ok(loaded)
@@ -124,36 +139,33 @@ impl Models {
         }
         by_slot.values_mut().for_each(Vec::shrink_to_fit);
         let triangles = by_slot.values().map(Vec::len).sum();
-        self.models.push(Model { path: path.to_owned(), meshes: by_slot.into_values().collect(), skins });
+        self.models.push(Model { path: path.to_owned(), meshes: by_slot.into_values().collect(), triangles, skins });
         triangles
     }
 
     /// The static props whose model is missing or unreadable.
     pub fn static_props_left_out(&self) -> usize {
-        self.files.iter().filter(|file| !matches!(file.found, Some((_, Ok(_))))).map(|file| file.static_props).sum()
+        self.files.iter().filter(|file| !file.is_read()).map(|file| file.static_props).sum()
     }
 
-    pub fn findings(&self, search: Search<'_>) -> Vec<Finding> {
+    pub fn findings(&self, search: &Search<'_>) -> Vec<Finding> {
         let paths = |is_wanted: fn(&&ModelFile) -> bool| -> Vec<&str> {
             self.files.iter().filter(is_wanted).map(|file| file.path.as_str()).collect()
         };
         let (mut findings, missing) = (Vec::new(), paths(|file| file.found.is_none()));
         if !missing.is_empty() {
-            let (models, places) = (count(missing.len(), "model"), search.places());
+            let (models, places) = (count(missing.len(), "model"), search.descriptions.clone());
             let (names, searched) = (list(&missing, MOST_NAMED), list(&places, usize::MAX));
-            let finding =
-                Finding::warning("missing-model", format!("{models} not found: {names}; looked in {searched}"));
-            let fix = "name the game's folder, or that of the mod that has them";
-            findings.push(finding.with_fix(fix).with("models", missing).with("searched", places));
+            let finding = codes::MISSING_MODEL.finding(format!("{models} not found: {names}; looked in {searched}"));
+            let finding = finding.with_remedy(codes::GAME, "names the game's folder, or that of a mod that has them");
+            findings.push(finding.with("models", missing).with("searched", places));
         }
         for file in &self.files {
             if let Some((place, Err(error))) = &file.found {
                 let Finding { message, fix, .. } = error.into();
                 let message = format!("{} in {place} is left out: {message}", file.path);
-                findings.push(Finding {
-                    fix,
-                    ..Finding::warning("unreadable-model", message).with("path", file.path.as_str())
-                });
+                findings
+                    .push(Finding { fix, ..codes::UNREADABLE_MODEL.finding(message).with("path", file.path.as_str()) });
             }
         }
         let animated = paths(|file| file.is_animated && file.static_props > 0);
@@ -161,7 +173,7 @@ impl Models {
             let names = list(&animated, MOST_NAMED);
             let message =
                 format!("static props have animated models, which are stood up as best fits their hull: {names}");
-            findings.push(Finding::note("animated-model", message).with("models", animated));
+            findings.push(codes::ANIMATED_MODEL.finding(message).with("models", animated));
         }
         findings
     }

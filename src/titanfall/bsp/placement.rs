@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use glam::{DAffine3, Vec3};
 
+use super::codes;
 use super::entities::{self, Entity};
 use super::lumps::{LumpKind, Lumps};
 use super::meshes::Meshes;
@@ -14,8 +15,9 @@ use crate::titanfall::limits::{ENTITY_FILE_BYTES, PROPS};
 use crate::titanfall::surface::{is_spawn_point, until_nul};
 use crate::{Context, Error, Finding, Result};
 
-pub(super) const ENTITIES: LumpKind = LumpKind::new(0x00, "entities", 1);
-pub(super) const ENTITY_FILES: LumpKind = LumpKind::new(0x18, "entity files", 1);
+const ENTITIES: LumpKind = LumpKind::new(0x00, "entities", 1);
+const ENTITY_FILES: LumpKind = LumpKind::new(0x18, "entity files", 1);
+pub(super) const LUMPS: [LumpKind; 2] = [ENTITIES, ENTITY_FILES];
 const USUAL_FILES: [&str; 5] = ["env", "fx", "script", "snd", "spawn"];
 const MOST_FILES: usize = 64;
 const WORLD: u32 = 0;
@@ -32,7 +34,7 @@ pub(super) struct Placement {
     pub files: Vec<String>,
     pub notes: Vec<Finding>,
     named_brush_models: BTreeSet<u32>,
-    /// The first entity whose model has no place, and how many there are.
+    /// The first entity that has no place, and how many there are.
     misplaced: Option<(Error, usize)>,
 }
 
@@ -44,8 +46,8 @@ impl Placement {
         placement.check_brush_models(meshes);
         if let Some((error, entities)) = placement.misplaced.take() {
             let (entities, first) = (count(entities, "entity"), Finding::from(&error));
-            let message = format!("the models of {entities} are left out: {}", first.message);
-            placement.notes.push(Finding { fix: first.fix, ..Finding::warning("misplaced-entity", message) });
+            let message = format!("{entities} left out: {}", first.message);
+            placement.notes.push(Finding { fix: first.fix, ..codes::MISPLACED_ENTITY.finding(message) });
         }
         Ok(placement)
     }
@@ -72,13 +74,13 @@ impl Placement {
         if !missing.is_empty() {
             let message = format!("the map lists entity files that are not beside it: {}", list(&missing, 5));
             let fix = "put them there; spawn points and placed models are in them";
-            self.notes.push(Finding::warning("missing-entity-file", message).with_fix(fix).with("files", missing));
+            self.notes.push(codes::MISSING_ENTITY_FILE.finding(message).with_fix(fix).with("files", missing));
         }
         let unlisted = USUAL_FILES.into_iter().filter(|part| !parts.contains(part)).map(file_of);
         let ignored: Vec<String> = unlisted.filter(|name| matches!(context.folder.open(name), Ok(Some(_)))).collect();
         if !ignored.is_empty() {
             let message = format!("entity files that the map does not list are not read: {}", list(&ignored, 5));
-            self.notes.push(Finding::note("unlisted-entity-file", message).with("files", ignored));
+            self.notes.push(codes::UNLISTED_ENTITY_FILE.finding(message).with("files", ignored));
         }
         Ok(())
     }
@@ -87,8 +89,15 @@ impl Placement {
         entities::read(&bytes, |entity| self.add(entity, name)).map_err(|error| error.within(name))
     }
 
-    fn add(&mut self, mut entity: Entity, file: &str) -> Result<()> {
+    fn add(&mut self, entity: Entity, file: &str) -> Result<()> {
         self.entities += 1;
+        if let Err(error) = self.place(entity) {
+            self.misplaced.get_or_insert_with(|| (error.within(file), 0)).1 += 1;
+        }
+        PROPS.check(self.models.len()).map(drop)
+    }
+
+    fn place(&mut self, mut entity: Entity) -> Result<()> {
         if is_spawn_point(&entity.class) {
             self.spawn_points.push(entity.origin()?.as_vec3());
         }
@@ -101,14 +110,9 @@ impl Placement {
         }
         // Other classes name a model only for the editor to show, or one that moves about.
         if let Some(path) = entity.model.take().filter(|_| entity.class.starts_with("prop_") && !entity.is_passable) {
-            PROPS.check(self.models.len() + 1)?;
-            match entity.origin().and_then(|origin| Ok((origin.as_vec3(), entity.angles()?))) {
-                // An entity's scale is reported to leave its collision as it is.
-                Ok((origin, angles)) => {
-                    self.models.push(Placed { path, skin: None, origin, angles, scale: 1.0, solid: true })
-                }
-                Err(error) => self.misplaced.get_or_insert_with(|| (error.within(file), 0)).1 += 1,
-            }
+            let (origin, angles) = (entity.origin()?.as_vec3(), entity.angles()?);
+            // An entity's scale is reported to leave its collision as it is.
+            self.models.push(Placed { path, skin: None, origin, angles, scale: 1.0, solid: true });
         }
         Ok(())
     }
@@ -119,7 +123,7 @@ impl Placement {
         let missing: BTreeSet<u32> = self.brush_models.extract_if(.., is_missing).map(|(model, _)| model).collect();
         if !missing.is_empty() {
             let message = format!("entities name brush models that the map does not have: {}", starred(&missing));
-            self.notes.push(Finding::note("missing-brush-model", message));
+            self.notes.push(codes::MISSING_BRUSH_MODEL.finding(message));
         }
         let is_unplaced = |model: &u32| {
             !self.named_brush_models.contains(model) && meshes.meshes_of(*model).is_ok_and(|meshes| !meshes.is_empty())
@@ -128,7 +132,7 @@ impl Placement {
         if !unplaced.is_empty() {
             let message = format!("brush models that no entity places are left out: {}", starred(&unplaced));
             let fix = "keep the map's .ent files beside it";
-            self.notes.push(Finding::warning("unplaced-brush-model", message).with_fix(fix));
+            self.notes.push(codes::UNPLACED_BRUSH_MODEL.finding(message).with_fix(fix));
         }
     }
 }

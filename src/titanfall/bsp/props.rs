@@ -1,5 +1,7 @@
 //! The static props in a map's game lump.
 
+use std::collections::BTreeSet;
+
 use glam::{DVec3, Vec3};
 
 use super::lumps::{LumpKind, Lumps, Record};
@@ -32,6 +34,9 @@ pub(super) struct StaticProps {
     pub claimed: u32,
     /// Why the first of those that are not `placed` cannot be used.
     pub fault: Option<Error>,
+    /// The values of the field `solid` that occur, and every bit of the flags that does. Neither's meaning is settled.
+    pub solid_values: BTreeSet<u8>,
+    pub flag_bits: u8,
 }
 
 impl StaticProps {
@@ -93,10 +98,10 @@ impl StaticProps {
                 }
                 Err(fault) => fault,
             };
-            match Placed::of(
-                Record(cursor.described(format_args!("prop {index}"), PROP_SIZE as u64, describe)?),
-                &paths,
-            ) {
+            let record = Record(cursor.described(format_args!("prop {index}"), PROP_SIZE as u64, describe)?);
+            self.solid_values.insert(record.u8(30));
+            self.flag_bits |= record.u8(31);
+            match Placed::of(record, &paths) {
                 Ok(placed) => self.placed.push(placed),
                 Err(fault) => drop(self.fault.get_or_insert_with(|| Error::malformed(format!("prop {index} {fault}")))),
             }

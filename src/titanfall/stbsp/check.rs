@@ -8,13 +8,14 @@ use super::build::EMPTY_SCALE;
 use super::column::{BINS, MOST_ENTRIES};
 use super::file::is_usable_cell_size;
 use super::material::{name_at, normal_name};
-use super::{Cell, Column, GridOrder, MaterialKind, Options, StbspFile, Suffixes};
-use crate::report::{count, grouped};
-use crate::{Context, Finding, Result, Severity};
+use super::{Cell, Column, GridOrder, MaterialKind, Options, StbspFile, Suffixes, codes};
+use crate::report::{Value, count, grouped};
+use crate::{Code, Context, Finding, Remedy, Result, Severity};
 
 /// Ten times all around, in cube faces: translucent layers add up, but hardly that far.
 const MOST_COVERAGE: f32 = 60.0;
 const COLUMNS_A_TASK: usize = 256;
+const RENAMED: &str = "if it was renamed, set its \"kind\" to \"world\" in the JSON document and drop its \"guid\"";
 
 /// The first case of each rule, and the number of cases.
 #[derive(Default)]
@@ -22,12 +23,12 @@ struct Tally(Vec<(Finding, u64)>);
 
 impl Tally {
     /// `describe` words the finding, and runs only for the first case.
-    fn add(&mut self, severity: Severity, code: &'static str, describe: impl FnOnce() -> Case) {
-        match self.0.iter_mut().find(|(finding, _)| finding.code == code) {
+    fn add(&mut self, code: Code, describe: impl FnOnce() -> Case) {
+        match self.0.iter_mut().find(|(finding, _)| finding.code == code.name) {
             Some((_, cases)) => *cases += 1,
             None => {
-                let Case(finding) = describe();
-                self.0.push((Finding { severity, code, ..finding }, 1));
+                let Case { message, details, advice } = describe();
+                self.0.push((advice(Finding { details, ..code.finding(message) }), 1));
             }
         }
     }
@@ -53,15 +54,19 @@ impl Tally {
 }
 
 /// A finding that still lacks its rule.
-struct Case(Finding);
+struct Case {
+    message: String,
+    details: Vec<(&'static str, Value)>,
+    advice: fn(Finding) -> Finding,
+}
 
 impl Case {
     fn new(message: impl Into<String>) -> Self {
-        Self(Finding::note("", message))
+        Self { message: message.into(), details: Vec::new(), advice: |finding| finding }
     }
 
     fn of_material(index: usize, what: String) -> Self {
-        Self(Self::new(format!("material {index} {what}")).0.with("material", index))
+        Self { details: vec![("material", index.into())], ..Self::new(format!("material {index} {what}")) }
     }
 
     fn of_column(column: &Column<'_>, what: String) -> Self {
@@ -73,11 +78,14 @@ impl Case {
     }
 
     fn placed(noun: &str, [x, y]: [i32; 2], what: String) -> Self {
-        Self(Self::new(format!("{noun} {x},{y} {what}")).0.with("cell_x", x).with("cell_y", y))
+        Self {
+            details: vec![("cell_x", x.into()), ("cell_y", y.into())],
+            ..Self::new(format!("{noun} {x},{y} {what}"))
+        }
     }
 
-    fn fix(self, fix: &str) -> Self {
-        Self(self.0.with_fix(fix))
+    fn advise(self, advice: fn(Finding) -> Finding) -> Self {
+        Self { advice, ..self }
     }
 }
 
@@ -118,14 +126,14 @@ impl StbspFile {
         self.check_cell_size(&mut tally);
         self.columns().for_each(|column| check_usable(&column, &mut tally));
         let left_out = tally.into_findings().into_iter();
-        let left_out = left_out.map(|finding| Finding { severity: Severity::Warning, ..finding });
+        let left_out = left_out.map(|finding| finding.with_severity(Severity::Warning));
         left_out.chain(self.assumptions_in_reading()).collect()
     }
 
     fn check_cell_size(&self, tally: &mut Tally) {
         if !self.header.cell_size.into_iter().all(is_usable_cell_size) {
             let [x, y] = self.header.cell_size;
-            tally.add(Severity::Error, "bad-cell-size", || {
+            tally.add(codes::BAD_CELL_SIZE, || {
                 Case::new(format!("the header's cell size is {x:?} x {y:?}; worldkiln takes 128 in its place"))
             });
         }
@@ -134,16 +142,17 @@ impl StbspFile {
     fn check_header(&self, tally: &mut Tally) {
         self.check_cell_size(tally);
         if self.header.column_side == 0 {
-            tally.add(Severity::Error, "bad-column-side", || Case::new("the header gives a column a side of 0 cells"));
+            tally.add(codes::BAD_COLUMN_SIDE, || Case::new("the header gives a column a side of 0 cells"));
         }
         if self.has_junk_in_header() {
-            tally.add(Severity::Note, "reserved-bytes", || {
+            tally.add(codes::RESERVED_BYTES, || {
                 Case::new("the header's reserved bytes are not zero; retail files are reported to have zeros there")
             });
         }
         if self.columns().all(|column| column.is_empty()) {
-            tally.add(Severity::Note, "no-coverage", || {
-                Case::new("nothing is seen from any cell").fix("`worldkiln stbsp bake` makes streaming data from a map")
+            tally.add(codes::NO_COVERAGE, || {
+                Case::new("nothing is seen from any cell")
+                    .advise(|finding| finding.with_remedy(Remedy::job("stbsp bake"), "makes streaming data from a map"))
             });
         }
     }
@@ -155,7 +164,7 @@ impl StbspFile {
     fn check_materials(&self, tally: &mut Tally) {
         let (found, most, version) = (self.material_records.len(), self.version.most_materials(), self.version);
         if found > most {
-            tally.add(Severity::Error, "too-many-materials", || {
+            tally.add(codes::TOO_MANY_MATERIALS, || {
                 let (found, most) = (count(found, "material"), grouped(most));
                 Case::new(format!("there are {found}, and version {version} holds at most {most}"))
             });
@@ -164,48 +173,48 @@ impl StbspFile {
         for (index, record) in self.material_records.iter().enumerate() {
             if self.textures_used_by(record).is_none() {
                 let ([first, end], uses) = (record.texture_range, self.texture_uses.len());
-                tally.add(Severity::Error, "bad-texture-range", || {
+                tally.add(codes::BAD_TEXTURE_RANGE, || {
                     Case::of_material(index, format!("has texture uses {first} to {end}, of the {uses} that there are"))
                 });
             }
             let Some(name) = name_at(&self.names, record.name_offset) else {
-                tally.add(Severity::Error, "bad-name-offset", || {
+                tally.add(codes::BAD_NAME_OFFSET, || {
                     Case::of_material(index, format!("has no name at offset {} of the names", record.name_offset))
                 });
                 continue;
             };
             let (text, guid) = (String::from_utf8_lossy(name), record.guid);
             if MaterialKind::of(name, guid) == MaterialKind::Other {
-                tally.add(Severity::Warning, "guid-mismatch", || {
+                tally.add(codes::GUID_MISMATCH, || {
                     let wanted = Suffixes::of(version).world.guid(name);
                     Case::of_material(
                         index,
                         format!("({text}) has the GUID {guid:#018X}; its name gives {wanted:#018X}"),
                     )
-                    .fix("if it was renamed, set its \"kind\" to \"world\" in the JSON document and drop its \"guid\"")
+                    .advise(|finding| finding.with_fix(RENAMED))
                 });
             }
             if name.is_empty() || normal_name(&text).as_bytes() != name {
-                tally.add(Severity::Warning, "unusual-name", || {
+                tally.add(codes::UNUSUAL_NAME, || {
                     Case::of_material(index, format!("is called `{text}`; names are lower case with forward slashes"))
                 });
             }
             if !known.insert((name, guid)) {
-                tally.add(Severity::Warning, "repeated-material", || {
+                tally.add(codes::REPEATED_MATERIAL, || {
                     Case::of_material(index, format!("({text}) is in the list twice"))
                 });
             }
         }
         for (index, offset) in self.textures.iter().enumerate() {
             if name_at(&self.names, *offset).is_none() {
-                tally.add(Severity::Error, "bad-name-offset", || {
+                tally.add(codes::BAD_NAME_OFFSET, || {
                     Case::new(format!("texture {index} has no name at offset {offset} of the names"))
                 });
             }
         }
         for (index, texture) in self.texture_uses.iter().enumerate() {
             if usize::from(*texture) >= self.textures.len() {
-                tally.add(Severity::Error, "texture-out-of-range", || {
+                tally.add(codes::TEXTURE_OUT_OF_RANGE, || {
                     let textures = count(self.textures.len(), "texture");
                     Case::new(format!("texture use {index} is of texture {texture}, and the file has {textures}"))
                 });
@@ -219,7 +228,7 @@ impl StbspFile {
             return;
         }
         if self.header.lowest_cell != grid.lowest || self.fitting_extent_forms().is_empty() {
-            tally.add(Severity::Warning, "header-mismatch", || {
+            tally.add(codes::HEADER_MISMATCH, || {
                 let ([x, y], [across, up]) = (self.header.lowest_cell, self.header.extent);
                 let ([left, bottom], [width, height]) = (grid.lowest, grid.size);
                 let claim = format!("the header has the lowest cell {x},{y} and the extent {across},{up}");
@@ -227,20 +236,20 @@ impl StbspFile {
             });
         }
         if !GridOrder::ALL.iter().any(|&order| self.columns_are_in(order)) {
-            tally.add(Severity::Warning, "unsorted-columns", || Case::new("the columns are sorted by neither x nor y"));
+            tally.add(codes::UNSORTED_COLUMNS, || Case::new("the columns are sorted by neither x nor y"));
         }
         let mut corners = HashSet::with_capacity(self.column_records.len());
         for column in self.columns() {
             let own = column.grid();
             if !corners.insert(column.record.lowest) {
-                tally.add(Severity::Error, "repeated-column", || Case::of_column(&column, "is there twice".into()));
+                tally.add(codes::REPEATED_COLUMN, || Case::of_column(&column, "is there twice".into()));
             }
             let in_line = |axis: usize| {
                 let is_whole = own.size[axis] == side || (own.size[axis] < side && own.end()[axis] == grid.end()[axis]);
                 is_whole && own.lowest[axis].abs_diff(grid.lowest[axis]).is_multiple_of(side)
             };
             if !(in_line(0) && in_line(1)) {
-                tally.add(Severity::Warning, "column-off-grid", || {
+                tally.add(codes::COLUMN_OFF_GRID, || {
                     let [width, height] = own.size;
                     Case::of_column(&column, format!("({width} x {height} cells) is off the grid of {side} x {side}"))
                 });
@@ -248,7 +257,7 @@ impl StbspFile {
         }
         let places: u64 = grid.size.iter().map(|cells| u64::from(cells.div_ceil(side))).product();
         if (corners.len() as u64) < places {
-            tally.add(Severity::Warning, "missing-columns", || {
+            tally.add(codes::MISSING_COLUMNS, || {
                 let (places, found) = (count(places, "column"), grouped(corners.len()));
                 Case::new(format!("the grid has room for {places}, and the file has {found}"))
             });
@@ -260,7 +269,7 @@ impl StbspFile {
         let scale = column.scale();
         if column.entry_count() == 0 {
             if column.is_readable() && column.has_usable_scale() && scale != EMPTY_SCALE {
-                tally.add(Severity::Note, "empty-column-scale", || {
+                tally.add(codes::EMPTY_COLUMN_SCALE, || {
                     Case::of_column(column, format!("is empty with the scale {scale:?}, not the usual {EMPTY_SCALE:?}"))
                 });
             }
@@ -268,13 +277,13 @@ impl StbspFile {
         }
         let peak = column.cells().map(|cell| self.check_cell(&cell, seen, tally)).max().unwrap_or(0);
         if peak < u16::MAX - 1 {
-            tally.add(Severity::Warning, "scale-mismatch", || {
+            tally.add(codes::SCALE_MISMATCH, || {
                 Case::of_column(column, format!("peaks at {peak}; its scale should make that 65535"))
             });
         }
         let largest = scale * f32::from(peak) / self.conventions.coverage_unit.per_cube_face();
         if column.has_usable_scale() && largest > MOST_COVERAGE {
-            tally.add(Severity::Warning, "coverage-too-large", || {
+            tally.add(codes::COVERAGE_TOO_LARGE, || {
                 Case::of_column(column, format!("has a coverage of {largest:?} cube faces; all around is 6"))
             });
         }
@@ -296,7 +305,7 @@ impl StbspFile {
         }
         let materials = self.material_records.len();
         if !cell.is_empty() && usize::from(material) >= materials {
-            tally.add(Severity::Error, "material-out-of-range", || {
+            tally.add(codes::MATERIAL_OUT_OF_RANGE, || {
                 Case::of_cell(
                     cell,
                     format!("sees material {material}, and the file has {}", count(materials, "material")),
@@ -304,24 +313,22 @@ impl StbspFile {
             });
         }
         if bin >= BINS {
-            tally.add(Severity::Error, "bin-out-of-range", || {
+            tally.add(codes::BIN_OUT_OF_RANGE, || {
                 Case::of_cell(cell, format!("has bin {bin}, and the last is {}", BINS - 1))
             });
         }
         if cell.pairs.len() > MOST_ENTRIES {
-            tally.add(Severity::Error, "too-many-entries", || {
+            tally.add(codes::TOO_MANY_ENTRIES, || {
                 Case::of_cell(cell, format!("has {}, and the most is {MOST_ENTRIES}", count(cell.pairs.len(), "entry")))
             });
         }
         if rises {
-            tally.add(Severity::Warning, "unsorted-entries", || {
+            tally.add(codes::UNSORTED_ENTRIES, || {
                 Case::of_cell(cell, "does not have its strongest entries first".into())
             });
         }
         if repeats {
-            tally.add(Severity::Warning, "repeated-entry", || {
-                Case::of_cell(cell, "has the same material and bin twice".into())
-            });
+            tally.add(codes::REPEATED_ENTRY, || Case::of_cell(cell, "has the same material and bin twice".into()));
         }
         peak
     }
@@ -330,15 +337,16 @@ impl StbspFile {
 /// The faults that leave a column without values.
 fn check_usable(column: &Column<'_>, tally: &mut Tally) {
     if !column.is_readable() {
-        tally.add(Severity::Error, "unreadable-column", || {
+        tally.add(codes::UNREADABLE_COLUMN, || {
             let held = column.record.histograms.map_or("no whole histograms".into(), |found| count(found, "histogram"));
             let (cells, size) = (count(column.grid().area(), "cell"), count(column.data.len(), "byte"));
-            Case::of_column(column, format!("fits no reading: it has {cells}, but its {size} are {held}"))
-                .fix("it is kept as bytes, and pictures and exports have no values for it")
+            Case::of_column(column, format!("fits no reading: it has {cells}, but its {size} are {held}")).advise(
+                |finding| finding.with_fix("it is kept as bytes, and pictures and exports have no values for it"),
+            )
         });
     }
     if !column.has_usable_scale() || (column.scale() == 0.0 && column.entry_count() > 0) {
-        tally.add(Severity::Error, "bad-scale", || {
+        tally.add(codes::BAD_SCALE, || {
             Case::of_column(column, format!("has the coverage scale {:?}, so its coverage is unknown", column.scale()))
         });
     }

@@ -100,6 +100,12 @@ impl Grid {
         grids.filter(|grid| grid.area() > 0).reduce(join).unwrap_or_default()
     }
 
+    /// With the room that a picture leaves around it.
+    pub(super) fn with_margin(self) -> Self {
+        const MARGIN: u32 = 2;
+        Self { lowest: self.lowest.map(|cell| cell - MARGIN as i32), size: self.size.map(|cells| cells + 2 * MARGIN) }
+    }
+
     pub(super) fn end(self) -> [i32; 2] {
         [0, 1].map(|axis| self.lowest[axis].saturating_add_unsigned(self.size[axis]))
     }

@@ -274,7 +274,8 @@ pub struct Conventions {
 }
 
 /// Answers that are taken as given, whatever the file suggests. The fields are those of [`Conventions`].
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Overrides {
     /// Which half of an entry comes first.

@@ -1,10 +1,10 @@
 //! Settling the open points from the file in hand.
 
-use std::cmp::Ordering;
 use std::collections::HashMap;
 
 use super::column::{BINS, Coding};
 use super::{Cell, Column, CoverageUnit, EndCell, ExtentForm, Grid, GridOrder, Overrides, PairOrder, StbspFile};
+use crate::evidence::{Convention, Margin, Ranking};
 use crate::report::{count, grouped, list};
 
 /// About how many entries each test looks at, which keeps reading a large file quick.
@@ -19,10 +19,8 @@ const LEAST_SUM_IN_PIXELS: f64 = 1536.0;
 /// What the file says on one open point.
 #[derive(Debug, Clone, Default)]
 pub(super) struct Clue {
-    /// The name of the answer that the file shows, if it shows one.
-    pub(super) shown: Option<&'static str>,
-    /// Whether the answer in use was given from outside.
-    pub(super) given: bool,
+    /// By the names of its answers.
+    pub(super) convention: Convention<&'static str>,
     pub(super) reason: String,
 }
 
@@ -43,24 +41,22 @@ impl StbspFile {
     /// Each test reads the file by the answers before it.
     pub(super) fn settle(&mut self, overrides: &Overrides) {
         macro_rules! settle {
-            ($($point:ident by $test:ident),*) => {$(
+            ($($point:ident by $test:ident or $likeliest:expr),*) => {$(
                 let (shown, reason) = self.$test();
-                self.conventions.$point = overrides.$point.or(shown).unwrap_or_default();
-                self.evidence.$point =
-                    Clue { shown: shown.map(|answer| answer.name()), given: overrides.$point.is_some(), reason };
+                let Convention { used, is_given, .. } = Convention::settle(overrides.$point, shown, $likeliest);
+                let convention = Convention { used: used.name(), shown: shown.map(|answer| answer.name()), is_given };
+                (self.conventions.$point, self.evidence.$point) = (used, Clue { convention, reason });
             )*};
         }
         settle!(
-            end_cell by test_end_cell,
-            pair_order by test_pair_order,
-            column_order by test_column_order,
-            cell_order by test_cell_order,
-            coverage_unit by test_coverage_unit,
-            extent_form by test_extent_form
+            end_cell by test_end_cell or EndCell::default(),
+            pair_order by test_pair_order or PairOrder::default(),
+            column_order by test_column_order or GridOrder::default(),
+            cell_order by test_cell_order or GridOrder::default(),
+            coverage_unit by test_coverage_unit or CoverageUnit::default(),
+            // Where several forms fit, the default may still not be one of them.
+            extent_form by test_extent_form or self.fitting_extent_forms().first().copied().unwrap_or_default()
         );
-        // Where several forms fit, the default may still not be one of them.
-        let fitting = self.fitting_extent_forms().first().copied();
-        self.conventions.extent_form = overrides.extent_form.or(fitting).unwrap_or_default();
     }
 
     /// Columns with entries, spread evenly over the file.
@@ -78,7 +74,8 @@ impl StbspFile {
         });
         let (fitting, others) = (count(exclusive, "column"), grouped(inclusive));
         let reason = format!("the data fits an exclusive end in {fitting}, an inclusive one in {others}");
-        (lesser([(inclusive, EndCell::Exclusive), (exclusive, EndCell::Inclusive)]), reason)
+        let support = [(EndCell::Exclusive, exclusive as f64), (EndCell::Inclusive, inclusive as f64)];
+        (Ranking::by_support(support).winner(Margin::ANY), reason)
     }
 
     fn test_pair_order(&self) -> Verdict<PairOrder> {
@@ -105,7 +102,7 @@ impl StbspFile {
                 format!("{tried} give {first} key first, {second} coverage first")
             }
         };
-        (lesser(faults), reason)
+        (Ranking::by_faults(faults.map(|(faults, order)| (order, faults as f64))).winner(Margin::ANY), reason)
     }
 
     pub(super) fn columns_are_in(&self, order: GridOrder) -> bool {
@@ -180,15 +177,6 @@ impl StbspFile {
     }
 }
 
-/// The answer with the lesser count against it.
-fn lesser<T>([(a, first), (b, second)]: [(usize, T); 2]) -> Option<T> {
-    match a.cmp(&b) {
-        Ordering::Less => Some(first),
-        Ordering::Equal => None,
-        Ordering::Greater => Some(second),
-    }
-}
-
 /// From 0 for equal histograms to 1 for two with nothing in common. `scratch` has a zero for each key, before and after.
 fn distance(a: &Cell<'_>, b: &Cell<'_>, scratch: &mut [f64]) -> f64 {
     let mut total = 0.0;
@@ -211,9 +199,9 @@ fn judge_distances(distances: &[[f64; 2]]) -> Verdict<GridOrder> {
     }
     let [x_outer, y_outer] = [0, 1].map(|order| distances.iter().map(|pair| pair[order]).sum::<f64>());
     let spread = distances.iter().map(|[x, y]| (x - y).powi(2)).sum::<f64>().sqrt();
-    let is_clear = (x_outer - y_outer).abs() > (CONVINCING * spread).max(0.1 * x_outer.max(y_outer));
+    let margin = Margin { ratio: 1.0, gap: (CONVINCING * spread).max(0.1 * x_outer.max(y_outer)) };
     let percent = |sum: f64| 100.0 * sum / distances.len() as f64;
     let (pairs, x, y) = (count(distances.len(), "pair"), percent(x_outer), percent(y_outer));
     let reason = format!("{pairs} of neighbours differ by {x:.0}% read x outer, {y:.0}% read y outer");
-    (is_clear.then_some(if x_outer < y_outer { GridOrder::XOuter } else { GridOrder::YOuter }), reason)
+    (Ranking::by_faults([(GridOrder::XOuter, x_outer), (GridOrder::YOuter, y_outer)]).winner(margin), reason)
 }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Options, StbspFile};
+use super::{Options, StbspFile, codes, model};
 use crate::picture::Picture;
 use crate::report::{Change, Summary};
 use crate::{Code, Context, Converted, FileFormat, Finding, Format, Inspection, Result, Samples};
@@ -10,7 +10,7 @@ use crate::{Code, Context, Converted, FileFormat, Finding, Format, Inspection, R
 impl FileFormat for StbspFile {
     type Options = Options;
 
-    const CODES: &[Code] = &[];
+    const CODES: &[Code] = codes::ALL;
 
     fn recognise(bytes: &[u8]) -> Option<Format> {
         Self::recognise(bytes).then_some(Format::Stbsp)
@@ -44,6 +44,10 @@ impl FileFormat for StbspFile {
             return self.export(target, stem, options);
         }
         Ok(if target == Format::Json { self.to_json()?.into_bytes() } else { self.to_bytes()? }.into())
+    }
+
+    fn companions(target: Format, stem: &str) -> Vec<String> {
+        Vec::from_iter((target == Format::Obj).then(|| model::mtl_name(stem)))
     }
 
     fn summary(&self, context: &Context<'_>, options: &Options) -> Result<Summary> {

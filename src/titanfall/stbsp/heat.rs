@@ -1,10 +1,12 @@
 //! One value for each cell, and its colour.
 
+use super::codes;
 use super::column::is_usable_scale;
 use super::material::name_of;
-use super::palette::{Legend, Palette, UNSEEN};
+use super::palette::{Palette, UNSEEN};
 use super::{Cell, Grid, Heat, Options, StbspFile};
 use crate::picture::Image;
+use crate::titanfall::chart::Legend;
 use crate::{Error, Finding, Result};
 
 /// A wider grid is shown with several cells to a pixel.
@@ -142,11 +144,11 @@ impl StbspFile {
         if !values.iter().any(|value| value.is_finite()) {
             legend.rows.drain(..legend.rows.len().min(1));
             let what = if options.heat == Heat::FinestBin { "the material is" } else { "anything is" };
-            notes.push(Finding::note("no-coverage", format!("there is no cell from which {what} seen")));
+            notes.push(codes::NO_COVERAGE.finding(format!("there is no cell from which {what} seen")));
         }
         if step > 1 {
             let message = format!("the grid is so wide that each pixel stands for {step} x {step} cells");
-            notes.push(Finding::note("picture-reduced", message).with("cells_per_pixel", step));
+            notes.push(codes::PICTURE_REDUCED.finding(message).with("cells_per_pixel", step));
         }
         Ok(HeatMap { grid, step, bounds: self.bounds_of(grid), values, image, legend, notes })
     }

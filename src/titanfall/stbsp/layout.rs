@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::json::Hex;
-use crate::{Error, Result};
+use crate::{Error, Remedy, Result};
 
 pub(super) const HEADER_BYTES: u64 = 392;
 
@@ -96,7 +96,8 @@ impl Layout {
             } else {
                 return Err(Error::malformed(format!("the block of {} overlaps the {previous}", span.block.name()))
                     .with_detail(format!("it starts at offset {:#X}, before {reached:#X}", span.offset))
-                    .with_hint("an offset or a count in the header is wrong; `worldkiln inspect` shows them")
+                    .with_hint("an offset or a count in the header is wrong")
+                    .with_remedy(Remedy::job("inspect"), "shows them")
                     .at(span.offset)
                     .within(span.block.name()));
             }

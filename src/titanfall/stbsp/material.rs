@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::file::MaterialRecord;
 use super::limits::NAME_BYTES;
 use super::{StbspFile, Suffix, Version};
-use crate::{Error, Result};
+use crate::{Error, Remedy, Result};
 
 /// Where the game finds a material, as its GUID tells.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -184,7 +184,7 @@ impl StbspFile {
         match names().filter(|(_, name)| name.contains(&wanted)).collect::<Vec<_>>().as_slice() {
             [(index, _)] => Ok(*index),
             [] => Err(Error::refused(format!("no material has `{wanted}` in its name"))
-                .with_hint("`worldkiln stbsp materials` lists them")),
+                .with_remedy(Remedy::job("stbsp materials"), "lists them")),
             several => Err(Error::refused(format!("`{wanted}` could be any of {} materials", several.len()))
                 .with_detail(crate::report::list(several.iter().map(|(_, name)| name), 5))
                 .with_hint("give more of the name")),

@@ -21,7 +21,9 @@
 
 mod build;
 mod check;
+mod codes;
 mod column;
+mod compare;
 mod conventions;
 mod csv;
 mod diff;
@@ -43,16 +45,17 @@ mod summary;
 
 pub use build::{Builder, EncodedColumn};
 pub use column::{BINS, Cell, Column, Entry, Grid};
+pub use compare::Comparison;
 pub use conventions::{
     Conventions, CoverageUnit, EndCell, ExtentForm, GridOrder, Heat, Overrides, PairOrder, Suffix, Version,
 };
 pub use file::StbspFile;
 pub use heat::HeatMap;
 pub use material::{Material, MaterialKind, Suffixes, guid};
-pub use palette::Legend;
 pub use query::{BinCoverage, Histogram, SeenMaterial};
 pub(crate) use sample::sample;
 
+pub use super::chart::Legend;
 use crate::{Converted, Error, Format, Result};
 
 /// The side of a cell in world units, in every file that is known and in those that a [`Builder`] makes.
@@ -61,7 +64,8 @@ pub const CELL_SIZE: f32 = 128.0;
 pub const COLUMN_SIDE: usize = 4;
 
 /// The choices for reading, drawing and exporting a `.stbsp`.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, serde::Deserialize)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Options {
     /// Answers to open points, taken in place of what the file shows.

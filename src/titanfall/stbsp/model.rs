@@ -80,10 +80,10 @@ impl Model {
     }
 
     pub(super) fn to_obj(&self, stem: &str) -> Converted {
-        let name = one_word(stem);
+        let (name, mtl_name) = (one_word(stem), mtl_name(stem));
         let title = crate::report::printable(&self.title).replace('\\', "/");
         let (mut obj, mut mtl) =
-            (format!("# {title}; world units, y up\nmtllib {name}.mtl\no {name}\n"), String::new());
+            (format!("# {title}; world units, y up\nmtllib {mtl_name}\no {name}\n"), String::new());
         // Writing to memory cannot fail.
         for [x, y, z] in self.groups.iter().flat_map(|group| group.quads.as_flattened()) {
             let _ = writeln!(obj, "v {x} {y} {z}");
@@ -97,7 +97,7 @@ impl Model {
                 let _ = writeln!(obj, "f {first} {} {} {}", first + 1, first + 2, first + 3);
             }
         }
-        Converted { companions: vec![(format!("{name}.mtl"), mtl.into_bytes())], ..obj.into_bytes().into() }
+        Converted { companions: vec![(mtl_name, mtl.into_bytes())], ..obj.into_bytes().into() }
     }
 
     pub(super) fn to_glb(&self, stem: &str) -> Vec<u8> {
@@ -150,6 +150,11 @@ impl Model {
         let head = [*b"glTF", word(2), word(28 + text.len() + buffer.len()), word(text.len()), *b"JSON"];
         [head.as_flattened(), &text, &word(buffer.len()), b"BIN\0", &buffer].concat()
     }
+}
+
+/// The file of colours beside an OBJ.
+pub(super) fn mtl_name(stem: &str) -> String {
+    format!("{}.mtl", one_word(stem))
 }
 
 /// OBJ has no quoting, so a name must be one word without `#` or `\`. It also serves as a file's name.

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use super::material::name_of;
 use super::{Heat, StbspFile};
 use crate::picture::Colour;
+use crate::titanfall::chart::Legend;
 
 /// The value of a cell that has data but does not see the chosen material.
 pub(super) const UNSEEN: f32 = f32::INFINITY;
@@ -15,18 +16,6 @@ const SHADES: f64 = 64.0;
 const GRADIENT_LABELS: u8 = 5;
 /// The share of values at each end that a gradient need not reach, so that a few cells cannot flatten it.
 const OUTLIERS: f64 = 0.005;
-
-/// What the colours of a [`HeatMap`](super::HeatMap) mean.
-#[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
-pub struct Legend {
-    /// What is shown, with its unit.
-    pub title: String,
-    /// Colours and their labels, from top to bottom.
-    pub rows: Vec<(Colour, String)>,
-    /// Whether the rows are evenly spaced stops of a gradient, the highest first, and not separate classes.
-    pub is_gradient: bool,
-}
 
 #[derive(Debug, Clone)]
 pub(super) enum Palette {

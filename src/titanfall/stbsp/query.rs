@@ -10,7 +10,7 @@ use super::column::{BINS, is_usable_scale};
 use super::material::name_of;
 use super::{CoverageUnit, Grid, StbspFile};
 use crate::report::{Table, Value, count, printable};
-use crate::{Error, Finding, Result};
+use crate::{Error, Finding, Remedy, Result};
 
 /// The width of the longest bar, in characters.
 const BAR_WIDTH: usize = 20;
@@ -94,7 +94,7 @@ impl StbspFile {
     fn explain_missing(&self, [x, y]: [f64; 2], cell: [i32; 2]) -> Error {
         if self.columns().any(|column| column.grid().offset_of(cell).is_some()) {
             return Error::malformed(format!("the column that holds {x},{y} is damaged"))
-                .with_hint("`worldkiln check` says how");
+                .with_remedy(Remedy::job("check"), "says how");
         }
         let [[left, bottom], [right, top]] = self.bounds_of(self.grid());
         Error::refused(format!("no column of the file holds {x},{y}")).with_hint(match self.grid() == Grid::default() {

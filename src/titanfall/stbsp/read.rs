@@ -8,7 +8,7 @@ use super::material::name_at;
 use super::{Column, Options, Overrides, StbspFile, Version};
 use crate::binary::Cursor;
 use crate::report::{count, list};
-use crate::{Error, ErrorKind, Inspection, Result};
+use crate::{Error, ErrorKind, Inspection, Remedy, Result};
 
 /// Past this many cells `inspect` stops at the columns, so that it still reaches the end of the file.
 const MOST_INSPECTED_CELLS: u64 = 150_000;
@@ -175,7 +175,8 @@ fn parse_column(cursor: &mut Cursor<'_>, data_size: u64) -> Result<ColumnRecord>
         let (size, held) = (count(record.size, "byte"), count(data_size, "byte"));
         return Err(Error::malformed("a column points outside the column data")
             .with_detail(format!("needs {size} from byte {} of a block of {held}", record.offset))
-            .with_hint("its offset or size is wrong; `worldkiln inspect` shows what is readable")
+            .with_hint("its offset or size is wrong")
+            .with_remedy(Remedy::job("inspect"), "shows what is readable")
             .at(start));
     }
     Ok(record)

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::evidence::Clue;
+use super::codes;
 use super::{MaterialKind, Options, StbspFile};
+use crate::evidence::Convention;
 use crate::report::{Summary, Value, byte_size, count, grouped, list};
 use crate::{Context, Finding, Result};
 
@@ -11,22 +12,22 @@ use crate::{Context, Finding, Result};
 struct Point<'a> {
     key: &'static str,
     evidence_key: &'static str,
-    used: &'static str,
-    clue: &'a Clue,
+    convention: Convention<&'static str>,
+    reason: &'a str,
 }
 
 impl Point<'_> {
     fn basis(&self) -> &'static str {
-        match self.clue {
-            Clue { given: true, .. } => "given",
-            Clue { shown: Some(_), .. } => "shown",
+        match self.convention {
+            Convention { is_given: true, .. } => "given",
+            Convention { shown: Some(_), .. } => "shown",
             _ => "assumed",
         }
     }
 
     fn text(&self) -> String {
-        let Self { used, clue: Clue { given, shown, reason }, .. } = self;
-        match (given, shown) {
+        let Self { convention: Convention { used, shown, is_given }, reason, .. } = self;
+        match (is_given, shown) {
             (false, Some(_)) => format!("{used}, as the file shows: {reason}"),
             (false, None) => format!("{used} is assumed, as the file cannot show it: {reason}"),
             (true, Some(shown)) if shown != used => format!("{used} was given, but the file shows {shown}: {reason}"),
@@ -36,10 +37,10 @@ impl Point<'_> {
 
     fn assumption(&self) -> Option<Finding> {
         let message = format!("{}: {}", self.key.replace('_', " "), self.text());
-        let finding = match self.clue.shown {
-            Some(shown) if shown != self.used => Finding::warning("convention-contradicted", message),
-            None if !self.clue.given => Finding::note("convention-assumed", message),
-            _ => return None,
+        let finding = match self.convention.contradiction() {
+            Some(_) => codes::CONVENTION_CONTRADICTED.finding(message),
+            None if self.convention.is_guess() => codes::CONVENTION_ASSUMED.finding(message),
+            None => return None,
         };
         Some(finding.with("convention", self.key))
     }
@@ -52,8 +53,8 @@ impl StbspFile {
             ($($point:ident),*) => {[$(Point {
                 key: stringify!($point),
                 evidence_key: concat!("evidence_", stringify!($point)),
-                used: self.conventions.$point.name(),
-                clue: &self.evidence.$point,
+                convention: self.evidence.$point.convention,
+                reason: &self.evidence.$point.reason,
             }),*]};
         }
         points!(pair_order, cell_order, end_cell, column_order, coverage_unit, extent_form)
@@ -79,13 +80,17 @@ impl StbspFile {
         self.summarise_grid(&mut summary);
         let contents = self.summarise_contents(&mut summary);
         let points = self.points();
-        summary.say("conventions", Value::Map(points.iter().map(|point| (point.key, point.used.into())).collect()), "");
+        summary.say(
+            "conventions",
+            Value::Map(points.iter().map(|point| (point.key, point.convention.used.into())).collect()),
+            "",
+        );
         for point in points {
             let value = Value::Map(vec![
-                ("used", point.used.into()),
+                ("used", point.convention.used.into()),
                 ("basis", point.basis().into()),
-                ("shown", point.clue.shown.into()),
-                ("reason", point.clue.reason.as_str().into()),
+                ("shown", point.convention.shown.into()),
+                ("reason", point.reason.into()),
             ]);
             summary.say(point.evidence_key, value, point.text());
         }
@@ -137,9 +142,14 @@ impl StbspFile {
         summary.say("materials", kinds.len(), if kinds.is_empty() { "0".into() } else { text });
         summary.say("unseen_materials", unseen, "");
         summary.add("textures", self.textures.len());
+        let suffixes = self.suffix_counts();
         let unknown: BTreeSet<u32> = self.material_records.iter().map(|record| record.unknown).collect();
         Value::Map(vec![
             ("materials_by_guid", Value::Map(by_kind.map(|(kind, found)| (kind, found.into())).into())),
+            (
+                "materials_by_suffix",
+                Value::Map(suffixes.iter().map(|&(suffix, found)| (suffix.name(), found.into())).collect()),
+            ),
             ("unknown_material_values", unknown.into_iter().take(16).collect()),
             ("most_entries", fullest.into()),
             ("last_bin", last_bin.into()),

@@ -26,7 +26,7 @@ pub struct Archive {
     folder: Arc<dyn Folder>,
     entries: Vec<Entry>,
     /// The first entry of each path, under its normal name.
-    by_path: HashMap<String, usize>,
+    by_path: OnceLock<HashMap<String, usize>>,
     tree_end: u64,
     data_files: HashMap<u16, OnceLock<Result<Arc<dyn Source>>>>,
 }
@@ -35,17 +35,27 @@ impl Archive {
     /// Reads the directory `name`, which ends in `_dir.vpk`. Its data files are looked for in the same folder.
     pub fn open(name: &str, folder: Arc<dyn Folder>) -> Result<Self> {
         let directory = folder.open(name)?.ok_or_else(|| Error::new(ErrorKind::Io, "there is no such file"))?;
+        // A data file, named by mistake, has hundreds of megabytes.
+        tree::check_magic(&directory.read_range(0, directory.size().min(64) as usize)?)?;
         // Data may follow the tree, so a file past the limit is refused only if its tree is.
         let start = directory.read_range(0, directory.size().min(TREE_BYTES.max) as usize)?;
         let (entries, tree_end) = tree::read(&start).map_err(|error| match error.kind() {
             ErrorKind::Truncated => TREE_BYTES.check(directory.size()).err().unwrap_or(error),
             _ => error,
         })?;
-        let by_path =
-            entries.iter().enumerate().rev().map(|(index, entry)| (normal_name(&entry.path), index)).collect();
         let chunks = entries.iter().flat_map(|entry| &entry.chunks);
         let data_files = chunks.map(|chunk| (chunk.data_file, OnceLock::new())).collect();
-        Ok(Self { name: name.to_owned(), folder, entries, by_path, tree_end, data_files })
+        Ok(Self { name: name.to_owned(), folder, entries, by_path: OnceLock::new(), tree_end, data_files })
+    }
+
+    /// Forgets all files but those whose names have one of these endings.
+    pub(in crate::titanfall) fn with_only(mut self, endings: &[&str]) -> Self {
+        let has = |path: &[u8], ending: &str| {
+            path[path.len().saturating_sub(ending.len())..].eq_ignore_ascii_case(ending.as_bytes())
+        };
+        self.entries.retain(|entry| endings.iter().any(|ending| has(entry.path.as_bytes(), ending)));
+        self.entries.shrink_to_fit();
+        Self { by_path: OnceLock::new(), ..self }
     }
 
     /// The files, in the order of the directory.
@@ -55,7 +65,8 @@ impl Archive {
 
     /// The first file of this path, in any letter case and with either slash.
     pub fn entry(&self, path: &str) -> Option<&Entry> {
-        self.by_path.get(&normal_name(path)).map(|&index| &self.entries[index])
+        let paths = || self.entries.iter().enumerate().rev().map(|(index, entry)| (normal_name(&entry.path), index));
+        self.by_path.get_or_init(|| paths().collect()).get(&normal_name(path)).map(|&index| &self.entries[index])
     }
 
     /// The bytes of a file, checked against its CRC.
@@ -86,6 +97,12 @@ impl Archive {
             return Err(Error::malformed(message).with_hint(hint));
         }
         Ok(())
+    }
+
+    /// Every name under which a part of the archive is looked for.
+    #[cfg(feature = "fs")]
+    pub(crate) fn file_names(&self) -> impl Iterator<Item = String> {
+        self.data_files.keys().chain(&[IN_DIRECTORY]).flat_map(|&number| self.names_of(number))
     }
 
     fn unpack_chunk(&self, chunk: &Chunk) -> Result<Vec<u8>> {
@@ -131,11 +148,6 @@ impl Archive {
         let start = super::language_of(&lower[..end]).map_or(0, str::len);
         let starts = BTreeSet::from([0, start]).into_iter().rev();
         starts.map(|start| format!("{}_{number:03}.vpk", &self.name[start..end])).collect()
-    }
-
-    /// Why some of the data files that these entries need cannot be opened.
-    pub(super) fn missing_data_files(&self, entry: &Entry) -> Option<Error> {
-        entry.chunks.iter().filter(|chunk| chunk.size > 0).find_map(|chunk| self.data_file(chunk.data_file).err())
     }
 }
 

@@ -4,9 +4,11 @@
 //! it. Only the ranges that a file needs are read.
 
 mod archive;
+mod select;
 mod tree;
 
 pub use archive::Archive;
+pub use select::Selection;
 pub use tree::Entry;
 
 /// What stands before `client_` or `server_` in the lower-case name of a directory.

@@ -45,9 +45,8 @@ impl Entry {
     }
 }
 
-/// Reads the header and the tree, and gives the offset after them too.
+/// Reads the header, whose magic has been checked, and the tree. Gives the offset after them too.
 pub(super) fn read(bytes: &[u8]) -> Result<(Vec<Entry>, u64)> {
-    check_magic(bytes)?;
     let mut cursor = Cursor::new(bytes);
     cursor.bytes("magic", 4)?;
     match cursor.array("version", u16::from_le_bytes)? {
@@ -75,7 +74,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<(Vec<Entry>, u64)> {
     Ok((entries, cursor.offset()))
 }
 
-fn check_magic(bytes: &[u8]) -> Result<()> {
+pub(super) fn check_magic(bytes: &[u8]) -> Result<()> {
     if bytes.starts_with(&MAGIC) {
         return Ok(());
     }

@@ -33,6 +33,8 @@ pub struct Check {
     #[command(flatten)]
     vtex: vtex::flags::CheckFlags,
     #[command(flatten)]
+    game: super::bsp::GameFlag,
+    #[command(flatten)]
     read: ReadFlags,
 }
 
@@ -45,6 +47,7 @@ struct Checked {
 impl Check {
     pub fn run(self, app: &App) -> Outcome {
         let mut options = self.read.options()?;
+        self.game.apply(&mut options)?;
         self.castle.apply(&mut options)?;
         self.vtex.apply(&mut options)?;
         let [mut notes, mut warnings, mut errors] = [0; 3];

@@ -20,6 +20,8 @@ pub struct Info {
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     #[command(flatten)]
+    game: super::bsp::GameFlag,
+    #[command(flatten)]
     read: ReadFlags,
 }
 
@@ -32,7 +34,8 @@ struct Described {
 
 impl Info {
     pub fn run(self, app: &App) -> Outcome {
-        let options = self.read.options()?;
+        let mut options = self.read.options()?;
+        self.game.apply(&mut options)?;
         let tally = Batch::find(app, &self.paths, None).read(
             "reading",
             |Input { path, .. }, progress| {

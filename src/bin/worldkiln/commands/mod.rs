@@ -1,6 +1,7 @@
 //! The commands, one file each.
 
 mod bake;
+mod bsp;
 mod castle;
 mod check;
 mod completions;
@@ -13,6 +14,7 @@ mod minimap;
 mod render;
 mod stbsp;
 mod survey;
+mod vpk;
 mod vtex;
 
 use worldkiln::Options;
@@ -53,6 +55,12 @@ pub enum Command {
     /// Titanfall 2 and Apex: query and bake texture-streaming data
     #[command(subcommand, after_help = "Example:\n  worldkiln stbsp bake mp_box.bsp mp_box.stbsp")]
     Stbsp(stbsp::Command),
+    /// Titanfall 2: list the models and materials of a map
+    #[command(subcommand, after_help = "Example:\n  worldkiln bsp models mp_box.bsp --game Titanfall2")]
+    Bsp(bsp::Command),
+    /// Titanfall: list, extract and verify the files of a VPK archive
+    #[command(subcommand, after_help = "Example:\n  worldkiln vpk list englishclient_mp_glitch.bsp.pak000_dir.vpk")]
+    Vpk(vpk::Command),
     /// Report what your copy of a game shows about the formats, with none of its content
     Survey(survey::Survey),
     /// Print a script that completes worldkiln's commands in a shell
@@ -75,6 +83,8 @@ impl Command {
             Self::Vtex(command) => command.run(app),
             Self::Minimap(command) => command.run(app),
             Self::Stbsp(command) => command.run(app),
+            Self::Bsp(command) => command.run(app),
+            Self::Vpk(command) => command.run(app),
             Self::Survey(command) => command.run(app),
             Self::Completions(command) => command.run(app),
         }

@@ -48,6 +48,8 @@ pub struct Render {
     #[command(flatten)]
     map: bake::MapFlag,
     #[command(flatten)]
+    game: super::bsp::GameFlag,
+    #[command(flatten)]
     read: ReadFlags,
 }
 
@@ -72,6 +74,7 @@ impl Render {
 
     fn options(&self) -> Outcome<Options> {
         let mut options = self.read.options()?;
+        self.game.apply(&mut options)?;
         (options.castle.bare, options.vtex.bare) = (self.bare, self.bare);
         (options.minimap.bare, options.stbsp.bare) = (self.bare, self.bare);
         options.map.bare = self.bare;

@@ -53,6 +53,7 @@ impl Survey {
                 _ => {}
             }
         }
+        super::stbsp::suggest_comparison(app, &self.paths);
         Ok(Verdict::done_if(tally.failed == 0 && seen.values().all(|(_, format, _)| *format != "unreadable")))
     }
 }

@@ -1,5 +1,6 @@
 //! `worldkiln stbsp`.
 
+mod compare;
 pub mod flags;
 mod materials;
 mod query;
@@ -13,12 +14,16 @@ use crate::App;
 use crate::failure::Outcome;
 use worldkiln::fs::Opened;
 
+pub use compare::suggest_comparison;
+
 #[derive(Debug, clap::Subcommand)]
 pub enum Command {
     /// List the materials that are seen from a position, with their bins
     Query(query::Query),
     /// Rank the materials by the cells from which they are seen
     Materials(materials::Materials),
+    /// Say in figures how far apart two files of one level are
+    Compare(compare::Compare),
     #[command(flatten)]
     Baking(super::bake::Command),
 }
@@ -28,6 +33,7 @@ impl Command {
         match self {
             Self::Query(command) => command.run(app),
             Self::Materials(command) => command.run(app),
+            Self::Compare(command) => command.run(app),
             Self::Baking(command) => command.run(app),
         }
     }

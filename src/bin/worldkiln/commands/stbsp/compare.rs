@@ -1,0 +1,90 @@
+//! `worldkiln stbsp compare`.
+
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+use worldkiln::fs::jobs::{RetailLevel, retail_level};
+use worldkiln::fs::{is_dash, name_of};
+use worldkiln::report::Summary;
+
+use super::flags::ReadFlags;
+use crate::App;
+use crate::commands::render::PictureFile;
+use crate::failure::{About, Failure, Outcome, Verdict};
+use crate::terminal::{AboutFile, TableFlags, shown};
+
+#[derive(Debug, clap::Args)]
+#[command(after_help = "The figures hold no name or position, so they can be shown to anyone.
+
+Example:
+  worldkiln stbsp compare Titanfall2/r2/maps/mp_glitch.stbsp ours.stbsp --picture difference.png")]
+pub struct Compare {
+    /// The .stbsp to trust, such as the game's own
+    a: PathBuf,
+    /// Another .stbsp of the same level
+    b: PathBuf,
+    /// Also draw each cell's error, as .png or .svg
+    #[arg(long, value_name = "OUT")]
+    picture: Option<PathBuf>,
+    /// Instead of the figures, list by name the materials that each file misses
+    #[arg(long)]
+    materials: bool,
+    #[command(flatten)]
+    table: TableFlags,
+    #[command(flatten)]
+    read: ReadFlags,
+}
+
+#[derive(Serialize)]
+struct Figures {
+    other: String,
+    #[serde(flatten)]
+    summary: Summary,
+}
+
+impl Compare {
+    pub fn run(self, app: &App) -> Outcome {
+        if self.table.is_csv() && !self.materials {
+            return Err(Failure::usage("the figures are no table", "add --materials, or use --json"));
+        } else if self.picture.as_deref().is_some_and(is_dash) {
+            return Err(Failure::usage("the figures go to stdout, so the picture cannot", "name a .png or .svg"));
+        }
+        let picture =
+            self.picture.as_deref().map(|path| Outcome::Ok((path, PictureFile::new(app, path)?))).transpose()?;
+        let ((a, first), (b, second)) = (super::open(&self.a, &self.read)?, super::open(&self.b, &self.read)?);
+        let comparison = first.compare(&second).about(&b)?;
+        app.terminal.warn(&b, comparison.notes());
+        if self.materials {
+            app.terminal.table(&a, "materials", &comparison.materials(), &self.table);
+        } else if app.terminal.wants_json() {
+            let figures = Figures { other: b.to_string_lossy().into_owned(), summary: comparison.summary() };
+            app.terminal.json(&AboutFile::new(&a, figures));
+        } else {
+            app.terminal.line(comparison.summary());
+        }
+        if let Some((path, file)) = picture {
+            file.write(&comparison.render(&format!("{} against {}", name_of(&b), name_of(&a))).about(path)?)?;
+            app.terminal.aside(format_args!("wrote {}", shown(path)));
+        }
+        Ok(Verdict::Done)
+    }
+}
+
+/// Tells an owner of Titanfall 2, whose game is among `paths`, how to hold a bake against the game's own file.
+pub fn suggest_comparison(app: &App, paths: &[PathBuf]) {
+    let Some(RetailLevel { name, game, archive, stbsp, .. }) = paths.iter().find_map(|path| retail_level(path)) else {
+        return;
+    };
+    let typed = |path: &Path| match shown(path) {
+        plain if plain.chars().all(|c| c.is_alphanumeric() || "_-./:\\".contains(c)) => plain,
+        // A backslash before the closing quote would escape it on Windows.
+        other => format!("\"{}\"", other.trim_end_matches('\\')),
+    };
+    let [game, archive, stbsp] = [&game, &archive, &stbsp].map(|path| typed(path));
+    app.terminal.aside(format_args!(
+        "\nTo see how close a bake comes to the game's own, run these, and report what the last one prints:
+  worldkiln vpk extract {archive} maps --out-dir {name}
+  worldkiln stbsp bake {name}/maps/{name}.bsp {name}/ours.stbsp --game {game} --like {stbsp}
+  worldkiln stbsp compare {stbsp} {name}/ours.stbsp"
+    ));
+}
