@@ -1,10 +1,12 @@
-"""Generates a Titanfall 2 map of retail size: a town on rolling ground, under a sky box."""
+"""Generates Titanfall 2 maps: a town of retail size on rolling ground, and an open yard full of props."""
 
 import struct
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+
+from props import Props, strew
 
 Floats = NDArray[np.float64]
 
@@ -96,8 +98,28 @@ def planar_uv(corners: Floats) -> Floats:
     return np.take_along_axis(corners, axes, axis=2) / 256
 
 
-def write_town(path: Path, cells: int = 19_000, triangles: int = 1_000_000) -> None:
+def write_town(path: Path, cells: int = 19_000, triangles: int = 1_000_000, props: int = 0) -> None:
+    """The props are of 565 models, as many as a port of a retail level has."""
     materials, corners = town(cells, triangles)
+    random, half = np.random.default_rng(7), corners[..., 0].max() - 100
+    x, y = random.uniform(-half, half, (2, props))
+    origins = np.stack([x, y, ground_height(x, y)], axis=1)
+    names = [f"models/town/m{material:03}" for material in range(200)]
+    write_map(path, materials, corners, strew(random, origins, min(565, props // 20), names) if props else None)
+
+
+def write_yard(path: Path, props: int = 3000, models: int = 150) -> Props:
+    """Flat ground 6,000 units square under a sky box, with 100 materials in all."""
+    random = np.random.default_rng(16)
+    ground, sky = box((-3000, -3000, -64), (3000, 3000, 0)), box((-3000, -3000, -64), (3000, 3000, 2000))[:, ::-1]
+    origins = random.uniform([-2950, -2950, 0], [2950, 2950, 0], (props, 3))
+    strewn = strew(random, origins, models, [f"models/yard/m{material:02}" for material in range(99)])
+    write_map(path, np.repeat([1, SKY], 12), np.concatenate([ground, sky]), strewn)
+    return strewn
+
+
+def write_map(path: Path, materials: NDArray[np.int64], corners: Floats, props: Props | None) -> None:
+    """The models go into a folder beside the map."""
     order = np.argsort(materials, kind="stable")
     materials, corners = materials[order], corners[order]
     vertices = np.zeros((len(corners) * 3, 5), "<u4")
@@ -113,9 +135,11 @@ def write_town(path: Path, cells: int = 19_000, triangles: int = 1_000_000) -> N
             sorts += struct.pack("<h6xi", material, first * 3)
     names = [b"tools/toolsskybox\0"] + [b"world/town/m%03d\0" % material for material in range(1, MATERIALS)]
     lumps = {
+        0x00: b'{\n"classname" "info_spawnpoint_human"\n"origin" "0 0 200"\n}\n\0',
         0x02: b"".join(struct.pack("<12xi20x", material) for material in range(MATERIALS)),
         0x03: corners.astype("<f4").tobytes(),
         0x0E: struct.pack("<24xII", 0, len(meshes) // 28),
+        0x23: b"",
         0x2B: b"".join(names),
         0x2C: np.cumsum([0] + [len(name) for name in names[:-1]]).astype("<u4").tobytes(),
         0x47: vertices.tobytes(),
@@ -123,6 +147,9 @@ def write_town(path: Path, cells: int = 19_000, triangles: int = 1_000_000) -> N
         0x50: bytes(meshes),
         0x52: bytes(sorts),
     }
+    if props:
+        lumps[0x23] = props.lump(16 + 128 * 16 + sum(len(lumps[lump]) for lump in lumps if lump < 0x23))
+        props.write_models(path.parent)
     header, offset = struct.pack("<4s3I", b"rBSP", 37, 0, 127), 16 + 128 * 16
     for lump in range(128):
         length = len(lumps.get(lump, b""))

@@ -5,7 +5,7 @@ use crate::stronghold::lord;
 use crate::titanfall::bake;
 use crate::{Code, Result};
 
-const JOB_CODES: &[&[Code]] = &[lord::codes::ALL];
+const JOB_CODES: &[&[Code]] = &[lord::codes::ALL, bake::codes::ALL];
 
 impl Code {
     /// Every kind of finding. Two formats can have a code of the same name, each with its own meaning.

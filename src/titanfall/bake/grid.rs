@@ -74,6 +74,23 @@ impl CellRange {
         first.cmple(last).all().then_some(Self { first, last })
     }
 
+    pub fn grown(self, cells: i32) -> Self {
+        Self {
+            first: self.first.saturating_sub(IVec2::splat(cells)),
+            last: self.last.saturating_add(IVec2::splat(cells)),
+        }
+    }
+
+    /// The place of a cell among those of all [`columns`](Self::columns), if it is in one.
+    pub fn index(self, cell: [i32; 2]) -> Option<usize> {
+        let ([first, last], [x, y]) = (self.corner_columns(), ColumnAt::holding(cell).0);
+        ((first[0]..=last[0]).contains(&x) && (first[1]..=last[1]).contains(&y)).then(|| {
+            let column = (x - first[0]) * (last[1] - first[1] + 1) + y - first[1];
+            let [dx, dy] = cell.map(|part| part.rem_euclid(CELLS_PER_SIDE));
+            ((column * CELLS_PER_SIDE + dx) * CELLS_PER_SIDE + dy) as usize
+        })
+    }
+
     pub fn contains(self, cell: [i32; 2]) -> bool {
         self.within(Self::new(cell, cell)).is_some()
     }

@@ -3,10 +3,26 @@
 //! Only operations that IEEE 754 defines exactly are used, on finite values: no fused multiply-add and no approximate
 //! reciprocal. That is why every instruction set gives the same bits.
 
-use fearless_simd::{Simd, f32x16, mask32x16, prelude::*};
+use fearless_simd::{Simd, f32x16, mask32x16, prelude::*, u32x16};
 use glam::Vec3;
 
-use super::tree::{Lanes, Leaf};
+use super::tree::{Lanes, WIDTH};
+
+/// `fearless_simd::dispatch!` without SSE4.2, which gains little over SSE2 here and is slow to compile.
+macro_rules! with_simd {
+    ($level:expr, $simd:ident => $work:expr) => {{
+        #[cfg(target_arch = "x86_64")]
+        match ($level.as_avx512(), $level.as_avx2(), $level.as_sse2()) {
+            (Some($simd), ..) => $simd.vectorize(#[inline(always)] || $work),
+            (_, Some($simd), _) => $simd.vectorize(#[inline(always)] || $work),
+            (.., Some($simd)) => $work,
+            _ => unreachable!("every x86-64 CPU has SSE2"),
+        }
+        #[cfg(not(target_arch = "x86_64"))]
+        fearless_simd::dispatch!($level, $simd => $work)
+    }};
+}
+pub(super) use with_simd;
 
 /// A point or a direction in each lane.
 pub(super) type Vectors<S> = [f32x16<S>; 3];
@@ -26,7 +42,7 @@ pub(super) fn bits<S: Simd>(mask: mask32x16<S>) -> u32 {
 pub(super) fn set_bits(mut bits: u32) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         (bits != 0).then(|| {
-            let lane = bits.trailing_zeros() as usize % super::tree::WIDTH;
+            let lane = bits.trailing_zeros() as usize % WIDTH;
             bits &= bits - 1;
             lane
         })
@@ -67,9 +83,39 @@ pub(super) fn edge_plane<S: Simd>(from: Vectors<S>, to: Vectors<S>) -> Vectors<S
     cross(subtract(to, from), add(to, from))
 }
 
-/// One corner of each of a leaf's triangles, as seen from `origin`.
+/// Points as seen from `origin`.
 #[inline(always)]
-pub(super) fn corner<S: Simd>(simd: S, leaf: &Leaf, index: usize, origin: Vec3) -> Vectors<S> {
-    let [x, y, z] = &leaf.corners[index];
-    subtract([load(simd, x), load(simd, y), load(simd, z)], splat(simd, origin))
+pub(super) fn relative<S: Simd>(simd: S, [x, y, z]: &[Lanes; 3], origin: Vec3) -> Vectors<S> {
+    [load(simd, x) - origin.x, load(simd, y) - origin.y, load(simd, z) - origin.z]
+}
+
+/// Each vector times the matrix that has these rows.
+#[inline(always)]
+pub(super) fn transform<S: Simd>(rows: &[Vec3; 3], [x, y, z]: Vectors<S>) -> Vectors<S> {
+    let [a, b, c] = rows;
+    [x * a.x + y * a.y + z * a.z, x * b.x + y * b.y + z * b.z, x * c.x + y * c.y + z * c.z]
+}
+
+/// The lane among `wanted` with the least of `values`, which are not negative.
+#[inline(always)]
+pub(super) fn least<S: Simd>(simd: S, values: f32x16<S>, wanted: u32) -> usize {
+    // Such floats sort like their bits; the lowest four make way for the lane.
+    let order = (values.to_bits() & !(WIDTH as u32 - 1)) | u32x16::from_fn(simd, |lane| lane as u32);
+    let last = u32x16::splat(simd, u32::MAX);
+    mask32x16::from_bitmask(simd, wanted.into()).select(order, last).reduce_min() as usize % WIDTH
+}
+
+/// Asks for the first `BYTES` of `data` to be brought into the cache.
+///
+/// Among millions of triangles most nodes and leaves come from far memory, and waiting for them is half of a probe's time.
+#[inline(always)]
+pub(super) fn prefetch<const BYTES: usize>(data: *const impl Sized) {
+    #[cfg(target_arch = "x86_64")]
+    for offset in (0..BYTES).step_by(64) {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        // SAFETY: every x86-64 CPU has SSE, and a prefetch reads nothing and cannot fault.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(data.cast::<i8>().wrapping_add(offset)) }
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = data;
 }

@@ -3,10 +3,10 @@
 use glam::DVec3;
 use rayon::prelude::*;
 
+use super::geometry::{REACH, is_within_reach};
 use super::options::VmtMaterial;
-use super::scene::{REACH, is_within_reach};
 use crate::report::{count, grouped};
-use crate::text::{Row, rows};
+use crate::text::{Row, decode_lossy, rows};
 use crate::{Error, Result};
 
 /// Reads eye positions: `x y z` on each line, or a table as a spreadsheet saves it.
@@ -24,27 +24,67 @@ pub fn read_probes(bytes: &[u8]) -> Result<Vec<[f32; 3]>> {
     if rows.is_empty() {
         return Err(Error::malformed("there is no probe in the list").with_hint(EXAMPLE));
     }
-    check_commas(&rows)?;
+    check_thousands(&rows, named.map(|(columns, _)| columns))?;
+    if let Some((columns, _)) = named {
+        check_split_numbers(&rows, columns)?;
+    }
     // Gathered first, so that the error is always that of the first faulty line.
     let probes: Vec<Result<[f32; 3]>> = rows.into_par_iter().map(|row| probe(&row, named)).collect();
     probes.into_iter().collect()
 }
 
-/// `1,250` is a decimal number only if another number in the file shows that commas are decimal there.
-fn check_commas(rows: &[Row]) -> Result<()> {
-    let numbers = rows.iter().flat_map(|row| (0..row.cells.len()).map(move |column| (row, column)));
-    let mut with_comma =
-        numbers.filter(|&(row, column)| row.cells[column].contains(',') && row.number(column).is_some());
-    let may_be_thousands = |(row, column): (&Row, usize)| {
-        let digits = row.cells[column].trim_start_matches(|c: char| !c.is_ascii_digit()).split_once(',');
-        digits.is_some_and(|(whole, rest)| whole.len() <= 3 && !whole.starts_with('0') && rest.len() == 3)
+const PLAIN_NUMBERS: &str = "write numbers with a decimal point, and nothing between the thousands";
+
+/// Whether these could be the two halves of a number such as `1,250`.
+fn may_be_thousands(whole: &str, rest: &str) -> bool {
+    let whole = whole.trim_start_matches(['-', '+', '\u{2212}']);
+    let is_digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
+    (1..=3).contains(&whole.len()) && !whole.starts_with('0') && rest.len() == 3 && is_digits(whole) && is_digits(rest)
+}
+
+/// `1,250` is a decimal number only if another shows that commas are decimal in this file. `1.250` is one unless
+/// commas are, or may be, and no other number shows that points are too.
+fn check_thousands(rows: &[Row], axes: Option<[usize; 3]>) -> Result<()> {
+    let marked_with = |mark: char| {
+        let cells = rows.iter().flat_map(|row| (0..row.cells.len()).map(move |column| (row, column)));
+        cells.filter(move |&(row, column)| {
+            axes.is_none_or(|axes| axes.contains(&column))
+                && row.cells[column].contains(mark)
+                && row.number(column).is_some()
+        })
     };
-    match with_comma.clone().next() {
-        Some((row, column)) if with_comma.all(may_be_thousands) => Err(row
-            .error(format!("the comma in `{}` may mark decimals or thousands", row.cells[column]))
-            .with_hint("write numbers with a decimal point, and nothing between the thousands")),
-        _ => Ok(()),
+    for (mark, name) in [(',', "comma"), ('.', "point")] {
+        let is_doubtful = |(row, column): (&Row, usize)| {
+            row.cells[column].split_once(mark).is_some_and(|(whole, rest)| may_be_thousands(whole, rest))
+        };
+        if let Some((row, column)) = marked_with(mark).next()
+            && marked_with(mark).all(is_doubtful)
+            && marked_with(',').next().is_some()
+        {
+            let message = format!("the {name} in `{}` may mark decimals or thousands", row.cells[column]);
+            return Err(row.error(message).with_hint(PLAIN_NUMBERS));
+        }
     }
+    Ok(())
+}
+
+/// Between commas, `1,250` is two cells and pushes a number into the next column. That shows if other lines have none there.
+fn check_split_numbers(rows: &[Row], axes: [usize; 3]) -> Result<()> {
+    let next = axes[0].max(axes[1]).max(axes[2]) + 1;
+    if rows.iter().all(|row| row.number(next).is_some()) {
+        return Ok(());
+    }
+    for row in rows.iter().filter(|row| row.number(next).is_some()) {
+        for [whole, rest] in axes.map(|column| [&row.cells[column], &row.cells[column + 1]]) {
+            if may_be_thousands(whole, rest.split('.').next().unwrap_or_default()) {
+                let message = format!("`{whole},{rest}` may be one number, as this line has a number more than others");
+                return Err(row
+                    .error(message)
+                    .with_hint(format!("{PLAIN_NUMBERS}; if they are two, write `{whole}.0`")));
+            }
+        }
+    }
+    Ok(())
 }
 
 /// Eye positions as text that [`read_probes`] reads back exactly.
@@ -80,7 +120,7 @@ fn probe(row: &Row, named: Option<([usize; 3], usize)>) -> Result<[f32; 3]> {
         None => filled().try_into().map_err(|_| wrong_length(row))?,
     };
     let number = |axis: usize| {
-        let cell = &row.cells[columns[axis]];
+        let cell = row.text(columns[axis])?;
         let message = || format!("{} is `{cell:.40}`, which is not a number", ["x", "y", "z"][axis]);
         let plain = cell.parse().ok().filter(|number: &f64| number.is_finite());
         plain.or_else(|| row.number(columns[axis])).ok_or_else(|| row.error(message()).with_hint(EXAMPLE))
@@ -95,20 +135,38 @@ fn probe(row: &Row, named: Option<([usize; 3], usize)>) -> Result<[f32; 3]> {
 /// Reads a list of `.vmt` materials: on each line a name, and after it those of its `.vtf` textures, if any.
 ///
 /// Letter case, the kind of slash, the extension and a folder up to `materials/` do not matter.
+/// A name with a space stands in quotes, and a word that starts with `#` or `//` starts a comment.
 pub fn read_vmt_list(bytes: &[u8]) -> Result<Vec<VmtMaterial>> {
-    let material = |row: Row| {
+    let text = decode_lossy(bytes);
+    let bare: String = text.lines().flat_map(|line| [without_comment(line), "\n"]).collect();
+    let mut materials = Vec::new();
+    for row in rows(if text.contains('\0') { bytes } else { bare.as_bytes() })? {
+        let cells = (0..row.cells.len()).map(|column| row.text(column)).collect::<Result<Vec<_>>>()?;
         // Lines differ in length, so the separator that most lines have may be none.
-        let words = row.cells.iter().flat_map(|cell| cell.split([',', ';', '|', '\t']));
+        let words = cells.into_iter().flat_map(|cell| cell.split(SEPARATORS));
         let mut names = words.map(|word| word.trim().trim_matches('"')).filter(|name| !name.is_empty());
-        Some(VmtMaterial::new(names.next()?, names))
-    };
-    let materials: Vec<VmtMaterial> = rows(bytes)?.into_iter().filter_map(material).collect();
+        materials.extend(names.next().map(|name| VmtMaterial::new(name, names)));
+    }
     if materials.is_empty() {
         return Err(
             Error::malformed("there is no material in the list").with_hint("write one name a line, or give no list")
         );
     }
     Ok(materials)
+}
+
+const SEPARATORS: [char; 4] = [',', ';', '|', '\t'];
+
+fn without_comment(line: &str) -> &str {
+    let (mut is_quoted, mut starts_word) = (false, true);
+    for (at, letter) in line.char_indices() {
+        if starts_word && !is_quoted && (letter == '#' || line[at..].starts_with("//")) {
+            return &line[..at];
+        }
+        is_quoted ^= letter == '"';
+        starts_word = letter.is_whitespace() || SEPARATORS.contains(&letter);
+    }
+    line
 }
 
 #[cfg(test)]
@@ -123,6 +181,8 @@ mod tests {
             "Eyes of 2026;;\n;;\nX;Y;Z\n1,5;-2;3\n4;5;6\n",
             "name\tz\tEye X\ty\nbridge\t3\t1.5\t-2\ngate\t6\t4\t5",
             ",1.5,,-2,3\n,4,,5,6",
+            "1.500 -2.000 3.000\n4.000 5.000 6.000",
+            "name,x,y,z,cost\n\"gate; north\",1.5,-2,3,\"1,250\"\n\"gate; south\",4,5,6,7",
         ] {
             assert_eq!(read_probes(text.as_bytes()).unwrap(), [[1.5, -2.0, 3.0], [4.0, 5.0, 6.0]], "{text:?}");
         }
@@ -138,6 +198,9 @@ mod tests {
             ("7\n1 2 3", 1),
             ("nan nan 64\n1 2 3", 1),
             ("1;2;3\n1,250;5;6", 2),
+            ("x;y;z\n1.250;170,5;64", 2),
+            ("x,y,z,note\n190,170,64,gate\n1,250,170,64", 3),
+            ("x,y,z,note\n190,170,64\n5,-1,250.5,64", 3),
         ] {
             assert_eq!(read_probes(text.as_bytes()).unwrap_err().line(), Some(line), "{text:?}");
         }
@@ -151,5 +214,18 @@ mod tests {
         assert_eq!(list[0], VmtMaterial::new("world/sign", ["world/sign_col"]));
         assert_eq!((list.len(), list[2].name.as_str()), (3, "world/b"));
         assert!(read_vmt_list(b"# none\n").is_err());
+    }
+
+    #[test]
+    fn comments_and_quotes_make_no_names() {
+        let expected = [VmtMaterial::new("world/wall", ["world/old brick#2"]), VmtMaterial::new("world/floor", [])];
+        for text in [
+            &b"world/wall \"world/old brick#2\" # red, old\nworld/floor // caf\xE9; tiles"[..],
+            b"\"world/wall\" \"world/old brick#2\"\r\n\"C:\\My #1 Mod\\materials\\world\\floor.vmt\"",
+            b"world/wall;world/old brick#2;# the bricks\nworld/floor;;",
+        ] {
+            assert_eq!(read_vmt_list(text).unwrap(), expected, "{}", text.escape_ascii());
+        }
+        assert_eq!(read_vmt_list(b"world/a\nworld/caf\xE9").unwrap_err().line(), Some(2));
     }
 }

@@ -1,6 +1,6 @@
 //! Bakes streaming data from a level.
 //!
-//! A [`Scene`] is read from a `.bsp` or from glTF. [`bake`] places probes on its floors, looks in all directions from
+//! A [`Scene`] is read from a `.bsp` or from glTF. [`bake`] places probes wherever a pilot can be, looks around from
 //! each, and writes what they see as a `.stbsp`. The bytes are the same on any CPU and for any number of threads, so
 //! a bake can be spread over machines as [`Shard`]s and joined with [`merge`].
 //!
@@ -17,24 +17,33 @@
 //! # Ok::<(), worldkiln::Error>(())
 //! ```
 
+pub(crate) mod codes;
+mod geometry;
 mod gltf;
 mod grid;
 mod hash;
 mod lanes;
-pub(super) mod limits;
+mod limits;
 mod lists;
+mod materials;
 mod options;
 mod parts;
 mod probes;
+mod read;
 mod run;
 mod sample;
 mod sampling;
-pub(super) mod scene;
+mod scene;
+mod shape;
+mod slivers;
+mod stage;
+mod summary;
 mod tree;
 
 pub use lists::{read_probes, read_vmt_list, write_probes};
 pub use options::{Options, Quality, Shard, VmtMaterial};
 pub use parts::merge;
-pub use run::{Baked, bake};
+pub use run::{bake, bake_with};
 pub use sample::sample;
 pub use scene::Scene;
+pub use summary::Baked;

@@ -3,11 +3,15 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::titanfall::stbsp::{Conventions, Overrides, Version};
+use serde::Deserialize;
+
+use crate::titanfall::stbsp::{Conventions, Overrides, Suffixes, Version};
+use crate::titanfall::surface::normal_name;
 use crate::{Error, Result};
 
 /// How a level is baked. The default bakes all of it for Titanfall 2, at normal quality.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Options {
     /// How finely each probe looks.
@@ -16,18 +20,23 @@ pub struct Options {
     pub probes: Option<Vec<[f32; 3]>>,
     /// Only the cells that reach into the rectangle between these two `[x, y]` corners.
     pub bounds: Option<[[f32; 2]; 2]>,
+    /// Only the places that a pilot is seen to reach from a spawn point, and no scenery.
+    pub reachable_only: bool,
     /// Only a share of the columns. The result is a part for [`merge`](super::merge).
     pub shard: Option<Shard>,
-    /// The materials that are `.vmt` files. All others are taken to be in an rpak.
+    /// Materials to take for `.vmt` files, whatever was found in reading the level. Textures that are named overrule.
     pub vmt_materials: Vec<VmtMaterial>,
     /// The version to write.
     pub version: Version,
     /// The reading of the format's open points to write by.
     pub conventions: Conventions,
+    /// What the GUIDs of rpak materials are made with, if not the usual ones of the version.
+    pub suffixes: Option<Suffixes>,
 }
 
 /// How many samples a probe takes on each face of its cube.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Quality {
     /// 16 x 16.
@@ -50,7 +59,8 @@ impl fmt::Display for Quality {
 }
 
 /// One of several equal shares of a bake, written `K/N`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(try_from = "String")]
 pub struct Shard {
     pub(super) number: u32,
     pub(super) total: u32,
@@ -76,6 +86,14 @@ impl FromStr for Shard {
     }
 }
 
+impl TryFrom<String> for Shard {
+    type Error = Error;
+
+    fn try_from(text: String) -> Result<Self> {
+        text.parse()
+    }
+}
+
 impl fmt::Display for Shard {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}/{}", self.number, self.total)
@@ -83,7 +101,8 @@ impl fmt::Display for Shard {
 }
 
 /// A material that is a `.vmt` file, with the `.vtf` textures that it uses.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
+#[serde(from = "Spelled")]
 pub struct VmtMaterial {
     pub(super) name: String,
     pub(super) textures: Vec<String>,
@@ -96,8 +115,23 @@ impl VmtMaterial {
     }
 }
 
+/// A [`VmtMaterial`] as somebody wrote it.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Spelled {
+    name: String,
+    #[serde(default)]
+    textures: Vec<String>,
+}
+
+impl From<Spelled> for VmtMaterial {
+    fn from(Spelled { name, textures }: Spelled) -> Self {
+        Self::new(&name, textures.iter().map(String::as_str))
+    }
+}
+
 fn game_path(path: &str) -> String {
-    let path = format!("/{}", super::scene::normalised_name(path));
+    let path = format!("/{}", normal_name(path));
     let path = path.split_once("/materials/").map_or(path.as_str(), |(_, inside)| inside).trim_start_matches('/');
     path.strip_suffix(".vmt").or(path.strip_suffix(".vtf")).unwrap_or(path).to_owned()
 }

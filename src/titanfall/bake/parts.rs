@@ -7,16 +7,19 @@ use std::collections::BTreeMap;
 use zerocopy::little_endian::{U32, U64};
 use zerocopy::{FromBytes, Immutable, IntoBytes};
 
+use super::geometry::{Geometry, Prop, Triangle};
 use super::hash::hash_of;
 use super::options::{Options, Shard};
-use super::run::{Baked, nowhere_to_stand, summarise};
-use super::scene::{Scene, Triangle};
+use super::scene::Scene;
+use super::summary::{Baked, nowhere_to_stand, summarise};
 use crate::report::{grouped, list};
 use crate::titanfall::stbsp::{
     self, Builder, Conventions, CoverageUnit, EncodedColumn, EndCell, ExtentForm, GridOrder, PairOrder, StbspFile,
 };
-use crate::{Error, Result};
+use crate::{Error, Remedy, Result};
 
+/// Raised when the same level bakes to other bytes, so that parts of two methods are not joined.
+const METHOD: u32 = 2;
 const MARK: [u8; 16] = *b"worldkiln part\0\0";
 
 #[derive(Clone, Copy, FromBytes, IntoBytes, Immutable)]
@@ -90,11 +93,19 @@ fn fingerprint(scene: &Scene, options: &Options) -> u64 {
         let kind = [triangle.material, triangle.surface as u32, triangle.is_reverse.into()];
         hash_of(numbers.map(f32::to_bits).chain(kind))
     };
-    let Options { quality, probes, bounds, shard: _, vmt_materials, version, conventions } = options;
-    let rest = (env!("CARGO_PKG_VERSION"), &scene.materials, quality, bounds, vmt_materials, version, conventions);
+    let prop = |&Prop { model, skin, origin, matrix, is_solid }: &Prop| {
+        let numbers = origin.to_array().into_iter().chain(matrix.to_cols_array()).map(f32::to_bits);
+        hash_of(numbers.chain([model, skin.unwrap_or(u32::MAX), is_solid.into()]))
+    };
+    let Geometry { world, models, skins, props } = &scene.geometry;
+    let shapes = [world].into_iter().chain(models).map(|triangles| hash_of(triangles.iter().map(triangle)));
+    let Options { quality, probes, bounds, reachable_only, shard: _, vmt_materials, version, conventions, suffixes } =
+        options;
+    let form = (env!("CARGO_PKG_VERSION"), METHOD, version, conventions, suffixes);
+    let rest = (form, &scene.materials, skins, quality, bounds, reachable_only, vmt_materials);
     let spawn_points = scene.spawn_points.iter().map(|point| point.to_array());
     let points = spawn_points.chain(probes.iter().flatten().copied()).flatten().map(f32::to_bits);
-    hash_of([hash_of(scene.triangles.iter().map(triangle)), hash_of(points), hash_of(format!("{rest:?}").bytes())])
+    hash_of([hash_of(shapes), hash_of(props.iter().map(prop)), hash_of(points), hash_of(format!("{rest:?}").bytes())])
 }
 
 struct Part<'a> {
@@ -107,7 +118,7 @@ impl<'a> Part<'a> {
     fn read(name: &'a str, bytes: &[u8]) -> Result<Self> {
         let not_a_part = || {
             Error::refused(format!("{name} is not a part of a sharded bake"))
-                .with_hint("parts are made by `worldkiln stbsp bake --shard K/N`")
+                .with_remedy(Remedy::job("stbsp bake").with_option("shard").with_value("K/N"), "makes parts")
         };
         let changed =
             || Error::malformed(format!("{name} has changed since it was baked")).with_hint("copy or bake it again");
@@ -172,5 +183,7 @@ fn check_complete(first: &Part<'_>, parts: &[Part<'_>]) -> Result<()> {
         some @ ..=8 => format!("shards {} are missing", list(missing.take(some), some)),
         many => format!("{} shards are missing, among them {}", grouped(many), list(missing.take(4), 4)),
     };
-    Err(Error::refused(message).with_hint("bake what is missing with --shard, then merge all parts at once"))
+    Err(Error::refused(message)
+        .with_hint("merge all parts at once")
+        .with_remedy(Remedy::job("stbsp bake").with_option("shard").with_value("K/N"), "makes one"))
 }

@@ -1,58 +1,59 @@
 //! A bake from start to end.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use fearless_simd::Level;
+use glam::Vec3;
 use rayon::prelude::*;
 
+use super::codes::{NO_FLOOR, NO_UV_AREA, NOTHING_SEEN, REACH_UNKNOWN};
+use super::geometry::{Footing, Geometry, Triangle};
 use super::grid::{CellProbes, ColumnAt};
+use super::materials::Records;
 use super::options::Options;
 use super::parts::Stamp;
-use super::probes::{Area, Plan};
-use super::sampling::Samplers;
-use super::scene::{Scene, Triangle};
-use super::tree::{BINS, Trees};
-use crate::report::{Summary, byte_size, count, grouped, list};
-use crate::titanfall::stbsp::{Builder, EncodedColumn, Entry, Material, StbspFile};
-use crate::{Error, Finding, Progress, Result};
-
-/// What a bake or a merge made.
-#[derive(Debug, Clone)]
-#[non_exhaustive]
-pub struct Baked {
-    /// The `.stbsp` file.
-    pub bytes: Vec<u8>,
-    /// The eye positions that were used. A merge does not know them.
-    pub probes: Vec<[f32; 3]>,
-    /// How many probes, cells and materials there are.
-    pub summary: Summary,
-    /// What was left out, and what looks wrong.
-    pub findings: Vec<Finding>,
-}
+use super::probes::{self, Plan};
+use super::sampling::{BINS, Histogram, Portraits, Samplers};
+use super::scene::Scene;
+use super::stage::Stage;
+use super::summary::{Baked, FLOOR_HINT, GIVE_PROBES, nowhere_to_stand, summarise};
+use crate::report::{Summary, count, grouped};
+use crate::titanfall::stbsp::{Builder, EncodedColumn, Entry};
+use crate::{Context, Finding, Progress, Remedy, Result};
 
 /// Bakes a level on all threads of the current rayon pool. `progress` counts probes.
 pub fn bake(scene: &Scene, options: &Options, progress: Progress<'_>) -> Result<Baked> {
-    let mut findings = scene.notes().to_vec();
-    let builder = Builder::new(options.version, options.conventions, &materials(scene, options, &mut findings))?;
-    let (area, trees) =
-        rayon::join(|| Area::of(scene, options), || Trees::new(&scene.triangles, scene.materials.len()));
-    let area = area?.ok_or_else(|| nowhere_to_stand(options))?;
-    findings.extend(doubts_about(scene, options));
+    bake_with(scene, options, Context::default().with_progress(progress))
+}
 
-    let level = Level::new();
-    let plan = if options.probes.is_some() { area.into_given() } else { area.place(scene, &trees, level) };
-    let cells = || plan.iter().flat_map(|(_, cells)| cells);
+/// The same, with a context that hears of the progress and can cancel the work.
+pub fn bake_with(scene: &Scene, options: &Options, context: Context<'_>) -> Result<Baked> {
+    let mut findings = scene.notes().to_vec();
+    let records = Records::new(scene, options, &mut findings);
+    let builder = Builder::new(options.version, options.conventions, &records.materials)?;
+    let (stage, level) = (Stage::new(&scene.geometry, &records.skins, scene.materials.len()), Level::new());
+    context.check_cancelled()?;
+    let plan = match &options.probes {
+        Some(given) => probes::given(given, options)?,
+        None => probes::place(scene, &stage, options, level, context)?,
+    };
+    let Plan { columns, scenery_cells } = plan.ok_or_else(|| nowhere_to_stand(options))?;
+    findings.extend(doubts_about(scene, options, scenery_cells));
+
+    let cells = || columns.iter().flat_map(|(_, cells)| cells);
     let probes: Vec<[f32; 3]> = cells().flat_map(|cell| &cell.eyes).map(|eye| eye.to_array()).collect();
     if probes.is_empty() && options.shard.is_none() {
         return Err(nowhere_to_stand(options));
     }
-    let columns = sample_all(&plan, &Samplers::new(&trees, options.quality, level, probes.len(), progress), &builder)?;
     let probed_cells = cells().count();
-    let mut file = rayon::join(|| builder.finish(columns), move || drop((trees, plan))).0?;
+    let portraits = Portraits::of_models(&stage);
+    let samplers = Samplers::new(&stage, &portraits, options.quality, level, probes.len(), context);
+    let encoded = sample_all(&columns, &samplers, &records.places, &builder)?;
+    drop(samplers);
+    drop(portraits);
+    let mut file = rayon::join(|| builder.finish(encoded), move || drop((stage, columns))).0?;
     let blind = probed_cells - file.cells().count();
     if blind > 0 {
         let message = format!("the probes of {} see only sky or nothing", count(blind, "cell"));
-        findings.push(Finding::warning("nothing-seen", message).with("cells", blind));
+        findings.push(NOTHING_SEEN.finding(message).with("cells", blind));
     }
     let bytes = match options.shard {
         Some(shard) => Stamp::new(scene, options, shard, probes.len()).seal(&mut file)?,
@@ -61,87 +62,83 @@ pub fn bake(scene: &Scene, options: &Options, progress: Progress<'_>) -> Result<
     let title = options.shard.map_or("streaming data".into(), |shard| format!("shard {shard} of the streaming data"));
     let mut summary = summarise(title, &file, probes.len() as u64, bytes.len());
     summary.add("quality", options.quality.to_string());
-    summary.add("triangles", scene.triangles.iter().filter(|triangle| !triangle.is_reverse).count());
-    let props = scene.static_props;
-    summary.say("static_props_left_out", props, if props > 0 { grouped(props) } else { String::new() });
+    describe_level(&mut summary, scene);
+    describe_scenery(&mut summary, scenery_cells, probed_cells, options.reachable_only);
     summary.say("shard", options.shard.map(|shard| shard.to_string()), "");
     Ok(Baked { bytes, probes, summary, findings })
 }
 
-/// The columns from which anything is seen.
-fn sample_all(plan: &Plan, samplers: &Samplers<'_>, builder: &Builder) -> Result<Vec<EncodedColumn>> {
-    let entry =
-        |(key, coverage): (u32, f32)| Entry { material: (key / BINS) as u16, bin: (key % BINS) as u8, coverage };
+/// The columns from which anything is seen. `places` has the file's material for each of the scene's.
+fn sample_all(
+    columns: &[(ColumnAt, Vec<CellProbes>)],
+    samplers: &Samplers<'_>,
+    places: &[u32],
+    builder: &Builder,
+) -> Result<Vec<EncodedColumn>> {
+    let entry = |(key, coverage): (u32, f32)| Entry {
+        material: places[(key / BINS) as usize] as u16,
+        bin: (key % BINS) as u8,
+        coverage,
+    };
     let sample = |(column, probes): &(ColumnAt, Vec<CellProbes>)| {
-        let sample_cell = |cell: [i32; 2]| match probes.iter().find(|probes| probes.cell == cell) {
-            Some(probes) => samplers.cell(&probes.eyes).into_iter().map(entry).collect(),
-            None => Vec::new(),
-        };
-        let cells: Vec<Vec<Entry>> = column.cells().collect::<Vec<_>>().into_par_iter().map(sample_cell).collect();
-        cells.iter().any(|cell| !cell.is_empty()).then(|| builder.encode(column.first_cell(), &cells))
+        let eyes_of = |cell| probes.iter().find(|probes| probes.cell == cell).map_or(&[][..], |probes| &probes.eyes);
+        let eyes: Vec<&[Vec3]> = column.cells().map(eyes_of).collect();
+        let entries = |histogram: Histogram| histogram.into_iter().map(entry).collect();
+        let cells: Vec<Vec<Entry>> = samplers.cells(&eyes)?.into_iter().map(entries).collect();
+        cells.iter().any(|cell| !cell.is_empty()).then(|| builder.encode(column.first_cell(), &cells)).transpose()
     };
-    plan.par_iter().with_max_len(1).filter_map(sample).collect()
+    columns.par_iter().with_max_len(1).filter_map(|column| sample(column).transpose()).collect()
 }
 
-pub(super) fn summarise(title: String, file: &StbspFile, probes: u64, size: usize) -> Summary {
-    let mut is_seen = vec![false; file.materials().len()];
-    for entry in file.cells().flat_map(|cell| cell.entries()) {
-        is_seen.get_mut(usize::from(entry.material)).into_iter().for_each(|is_seen| *is_seen = true);
+fn describe_level(summary: &mut Summary, scene: &Scene) {
+    let Geometry { world, models, props, .. } = &scene.geometry;
+    let fronts = |triangles: &Vec<Triangle>| triangles.iter().filter(|triangle| !triangle.is_reverse).count() as u64;
+    let sizes: Vec<u64> = models.iter().map(fronts).collect();
+    let seen = props.iter().filter(|prop| prop.skin.is_some());
+    summary.add("triangles", fronts(world) + seen.clone().map(|prop| sizes[prop.model as usize]).sum::<u64>());
+    let seen = seen.count() as u64;
+    let left_out = u64::from(scene.props_left_out);
+    for (key, number) in
+        [("static_props", seen), ("static_props_left_out", left_out), ("entity_models", props.len() as u64 - seen)]
+    {
+        summary.say(key, number, if number > 0 { grouped(number) } else { String::new() });
     }
-    let (materials, seen) = (is_seen.len(), is_seen.iter().filter(|&&is_seen| is_seen).count());
-    let mut summary = Summary::new(title);
-    summary.add("stbsp_version", file.version().name());
-    summary.add("probes", probes);
-    summary.add("cells", file.cells().count());
-    summary.say("materials", materials, format!("{} ({} seen)", grouped(materials), grouped(seen)));
-    summary.say("materials_seen", seen, "");
-    summary.say("size", size, byte_size(size as u64));
-    summary
 }
 
-fn materials(scene: &Scene, options: &Options, findings: &mut Vec<Finding>) -> Vec<Material> {
-    let mut listed = BTreeMap::<&str, BTreeSet<&str>>::new();
-    for material in &options.vmt_materials {
-        listed.entry(&material.name).or_default().extend(material.textures.iter().map(String::as_str));
-    }
-    let material = |name: &String| match listed.remove(name.as_str()) {
-        Some(textures) => Material::vmt(name, textures),
-        None => Material::world(name),
+fn describe_scenery(summary: &mut Summary, scenery: Option<usize>, baked: usize, is_left_out: bool) {
+    let text = match scenery {
+        None | Some(0) => String::new(),
+        Some(cells) if is_left_out => format!("{} left out", grouped(cells)),
+        Some(cells) => format!(
+            "{} ({:.0}%) that no pilot is seen to reach from a spawn point; {} leaves them out",
+            grouped(cells),
+            100.0 * cells as f64 / baked as f64,
+            Remedy::option("reachable_only"),
+        ),
     };
-    let materials = scene.materials.iter().map(material).collect();
-    if !listed.is_empty() {
-        let message = format!("listed as .vmt, but not on any surface of the level: {}", list(listed.keys(), 5));
-        findings.push(Finding::warning("unused-vmt", message));
-    }
-    materials
+    summary.say("scenery_cells", scenery, text);
 }
 
-fn doubts_about(scene: &Scene, options: &Options) -> Vec<Finding> {
+fn doubts_about(scene: &Scene, options: &Options, scenery_cells: Option<usize>) -> Vec<Finding> {
+    let Geometry { world, models, props, .. } = &scene.geometry;
     let mut findings = Vec::new();
     let has_uv_area = |triangle: &Triangle| {
         let [a, b, c] = triangle.uv;
-        triangle.surface.is_counted() && (b - a).perp_dot(c - a).abs() > 0.0
+        triangle.surface.is_drawn() && (b - a).perp_dot(c - a).abs() > 0.0
     };
-    if !scene.materials.is_empty() && !scene.triangles.iter().any(has_uv_area) {
+    if !scene.materials.is_empty() && !world.iter().chain(models.iter().flatten()).any(has_uv_area) {
         let message = "no triangle has any UV area, so the bins say little: where UVs do not change, the bin is 15";
-        findings.push(Finding::warning("no-uv-area", message).with_fix("compile or export the level with its UVs"));
+        findings.push(NO_UV_AREA.finding(message).with_fix("compile or export the level with its UVs"));
     }
-    if options.probes.is_none() && !scene.triangles.iter().any(Triangle::is_floor) {
-        let message = "the level has no floor, so only the cells with spawn points are baked";
-        findings.push(Finding::warning("no-floor", message).with_fix(FLOOR_HINT));
+    let carries = |triangle: &Triangle| triangle.footing().is_some_and(|footing| footing != Footing::Wall);
+    if options.probes.is_none() && !world.iter().any(carries) && !props.iter().any(|prop| prop.is_solid) {
+        let message = "the level has no floor, so only the cells around spawn points are baked";
+        findings.push(NO_FLOOR.finding(message).with_fix(FLOOR_HINT).with_remedy(GIVE_PROBES.0, GIVE_PROBES.1));
+    }
+    if options.reachable_only && options.probes.is_none() && scenery_cells.is_none() {
+        let message = "without a spawn point nothing tells what can be reached, so every floor is baked";
+        findings
+            .push(REACH_UNKNOWN.finding(message).with_fix("add a spawn point, or keep the map's .ent files beside it"));
     }
     findings
-}
-
-const FLOOR_HINT: &str =
-    "check that floors face up and have no sky or tool material, or give eye positions with --probes";
-
-pub(super) fn nowhere_to_stand(options: &Options) -> Error {
-    let within = if options.bounds.is_some() { " within the bounds" } else { "" };
-    match options.probes {
-        Some(_) => Error::refused(format!("no probe is given{within}")),
-        None => Error::refused(format!("the level has no floor to stand on and no spawn point{within}"))
-            .with_detail("a floor slopes by at most 43 degrees, has 64 units of room above it, and is inside the level")
-            .with_hint(if options.bounds.is_some() { "bounds are in world units, not in cells" } else { FLOOR_HINT }),
-    }
 }

@@ -2,7 +2,9 @@
 
 use glam::Vec3;
 
-use super::{Options, Scene, bake};
+use super::options::Options;
+use super::run::bake;
+use super::scene::Scene;
 use crate::{Context, MemoryFolder, Result};
 
 const NAME: &str = "mp_outpost";

@@ -3,177 +3,122 @@
 use glam::Vec3;
 use rayon::prelude::*;
 
-use super::scene::{Surface, Triangle};
+use super::geometry::Extent;
 
 pub(super) const WIDTH: usize = 16;
-/// Mip bins of one material. A histogram key is `material * BINS + bin`.
-pub(super) const BINS: u32 = 16;
 
 const SPLIT_BUCKETS: usize = 16;
 /// From this depth on, splits are at the median, which bounds the recursion for any input.
 const MAX_COSTED_DEPTH: u32 = 10;
 const PARALLEL_BUILD_SIZE: usize = 512;
-/// Far beyond the coarsest mip, yet small enough that the sampler's squares stay finite.
-const MAX_UV_SLOPE: f32 = 1e6;
 
 /// One value for each child, triangle or sample of a group.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
 pub(super) struct Lanes<T = f32>(pub [T; WIDTH]);
 
+/// A box in each lane.
 #[derive(Default)]
-pub(super) struct Node {
+pub(super) struct Boxes {
     pub low: [Lanes; 3],
     pub high: [Lanes; 3],
+}
+
+impl Boxes {
+    pub fn get(&self, lane: usize) -> Extent {
+        let corner = |lanes: &[Lanes; 3]| Vec3::new(lanes[0].0[lane], lanes[1].0[lane], lanes[2].0[lane]);
+        Extent { low: corner(&self.low), high: corner(&self.high) }
+    }
+
+    pub fn set(&mut self, lane: usize, extent: Extent) {
+        for axis in 0..3 {
+            self.low[axis].0[lane] = extent.low[axis];
+            self.high[axis].0[lane] = extent.high[axis];
+        }
+    }
+}
+
+#[repr(C)]
+pub(super) struct Node<L> {
+    pub boxes: Boxes,
     /// A bit for each child in use.
     pub used: u32,
-    pub children: [Child; WIDTH],
+    pub children: [Child<L>; WIDTH],
 }
 
-#[derive(Default)]
-pub(super) enum Child {
-    #[default]
+pub(super) enum Child<L> {
     Unused,
-    Node(Box<Node>),
-    Leaf(Box<Leaf>),
+    Node(Box<Node<L>>),
+    Leaf(Box<L>),
 }
 
-/// Unused lanes hold triangles without area, which no test accepts.
-#[derive(Default)]
-pub(super) struct Leaf {
-    /// By corner, then by axis.
-    pub corners: [[Lanes; 3]; 3],
-    pub paint: [Paint; WIDTH],
-    pub len: usize,
-}
-
-/// What is needed of a triangle only once it is hit.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Paint {
-    /// The gradients of u and of v, each crossed with the normal (scaled so that its components' sizes add up to 1).
-    pub uv_slopes: [[f32; 3]; 2],
-    pub first_key: u32,
-    pub surface: Surface,
-    pub is_reverse: bool,
-}
-
-impl Leaf {
-    pub fn triangle(&self, lane: usize) -> [Vec3; 3] {
-        std::array::from_fn(|corner| Vec3::from_array(std::array::from_fn(|axis| self.corners[corner][axis].0[lane])))
-    }
-}
-
-impl Paint {
-    fn of(triangle: &Triangle, uncounted_key: u32) -> Self {
-        let [a, b, c] = triangle.corners;
-        let normal_size = triangle.normal().abs().element_sum();
-        let [to_b, to_c] = [1, 2].map(|corner| triangle.uv[corner] - triangle.uv[0]);
-        let slope = |axis: usize| {
-            let slope = ((b - a) * to_c[axis] - (c - a) * to_b[axis]) / normal_size;
-            let slope = if slope.is_finite() { slope } else { Vec3::ZERO };
-            slope.clamp(Vec3::splat(-MAX_UV_SLOPE), Vec3::splat(MAX_UV_SLOPE)).to_array()
-        };
-        let counted = triangle.surface.is_counted();
-        Self {
-            uv_slopes: if counted { [slope(0), slope(1)] } else { Default::default() },
-            first_key: if counted { triangle.material * BINS } else { uncounted_key },
-            surface: triangle.surface,
-            is_reverse: triangle.is_reverse,
-        }
-    }
-}
-
-#[derive(Clone, Copy)]
-struct Extent {
-    low: Vec3,
-    high: Vec3,
-}
-
-impl Extent {
-    const EMPTY: Self = Self { low: Vec3::INFINITY, high: Vec3::NEG_INFINITY };
-
-    fn join(self, other: Self) -> Self {
-        Self { low: self.low.min(other.low), high: self.high.max(other.high) }
+impl<L> Node<L> {
+    pub fn is_empty(&self) -> bool {
+        self.used == 0
     }
 
-    fn centre(self) -> Vec3 {
-        (self.low + self.high) * 0.5
+    /// Each child in use, with its box.
+    pub fn entries(&self) -> impl Iterator<Item = (Extent, &Child<L>)> {
+        (0..self.used.count_ones() as usize).map(|lane| (self.boxes.get(lane), &self.children[lane]))
     }
 
-    fn half_area(self) -> f32 {
-        let size = self.high - self.low;
-        size.x * size.y + size.y * size.z + size.z * size.x
+    pub fn extent(&self) -> Extent {
+        self.entries().fold(Extent::EMPTY, |all, (extent, _)| all.join(extent))
     }
-}
 
-struct Item {
-    extent: Extent,
-    triangle: u32,
-}
-
-/// Builds the tree of those triangles whose surface is `wanted`. It depends on nothing but their order.
-pub(super) fn build(triangles: &[Triangle], wanted: &[Surface], uncounted_key: u32) -> Box<Node> {
-    let mut items: Vec<Item> = (0..)
-        .zip(triangles)
-        .filter(|(_, triangle)| wanted.contains(&triangle.surface))
-        .map(|(index, triangle)| {
-            let [a, b, c] = triangle.corners;
-            Item { extent: Extent { low: a.min(b).min(c), high: a.max(b).max(c) }, triangle: index }
-        })
-        .collect();
-    Builder { triangles, uncounted_key }.node(&mut items, 0)
-}
-
-struct Builder<'a> {
-    triangles: &'a [Triangle],
-    uncounted_key: u32,
-}
-
-impl Builder<'_> {
-    fn node(&self, items: &mut [Item], depth: u32) -> Box<Node> {
-        let mut node = Box::<Node>::default();
-        if items.is_empty() {
-            return node;
-        }
-        let in_parallel = items.len() >= PARALLEL_BUILD_SIZE;
-        let groups = divide(items, depth < MAX_COSTED_DEPTH);
-        for (lane, (extent, _)) in groups.iter().enumerate() {
-            node.used |= 1 << lane;
-            for axis in 0..3 {
-                node.low[axis].0[lane] = extent.low[axis];
-                node.high[axis].0[lane] = extent.high[axis];
+    /// Reports every leaf whose box meets `region`.
+    pub fn leaves_in<'a>(&'a self, region: Extent, visit: &mut impl FnMut(&'a L)) {
+        for (_, child) in self.entries().filter(|(extent, _)| extent.meets(region)) {
+            match child {
+                Child::Node(node) => node.leaves_in(region, visit),
+                Child::Leaf(leaf) => visit(leaf),
+                Child::Unused => {}
             }
         }
-        let child = |(_, group): (Extent, &mut [Item])| {
-            if group.len() <= WIDTH { Child::Leaf(self.leaf(group)) } else { Child::Node(self.node(group, depth + 1)) }
-        };
-        let children: Vec<Child> = if in_parallel {
-            groups.into_par_iter().map(child).collect()
-        } else {
-            groups.into_iter().map(child).collect()
-        };
-        for (slot, child) in node.children.iter_mut().zip(children) {
-            *slot = child;
-        }
-        node
     }
+}
 
-    fn leaf(&self, items: &mut [Item]) -> Box<Leaf> {
+/// A triangle or a prop.
+pub(super) struct Item {
+    pub extent: Extent,
+    pub index: u32,
+}
+
+/// Builds a tree that depends on nothing but the items and their order. `leaf` gets up to 16, by rising index.
+pub(super) fn build<L: Send>(mut items: Vec<Item>, leaf: &(dyn Fn(&[Item]) -> Box<L> + Sync)) -> Box<Node<L>> {
+    node(&mut items, 0, leaf)
+}
+
+fn node<L: Send>(items: &mut [Item], depth: u32, leaf: &(dyn Fn(&[Item]) -> Box<L> + Sync)) -> Box<Node<L>> {
+    let mut parent = Box::new(Node { boxes: Boxes::default(), used: 0, children: [const { Child::Unused }; WIDTH] });
+    if items.is_empty() {
+        return parent;
+    }
+    let in_parallel = items.len() >= PARALLEL_BUILD_SIZE;
+    let groups = divide(items, depth < MAX_COSTED_DEPTH);
+    for (lane, &(extent, _)) in groups.iter().enumerate() {
+        parent.used |= 1 << lane;
+        parent.boxes.set(lane, extent);
+    }
+    let child = |(_, group): (Extent, &mut [Item])| {
+        if group.len() > WIDTH {
+            return Child::Node(node(group, depth + 1, leaf));
+        }
         // Lane order settles ties in depth, so it must not hang on how a split happened to shuffle the items.
-        items.sort_unstable_by_key(|item| item.triangle);
-        let mut leaf = Box::<Leaf>::default();
-        leaf.len = items.len();
-        for (lane, item) in items.iter().enumerate() {
-            let triangle = &self.triangles[item.triangle as usize];
-            for (lanes, corner) in leaf.corners.iter_mut().zip(triangle.corners) {
-                for (axis, lanes) in lanes.iter_mut().enumerate() {
-                    lanes.0[lane] = corner[axis];
-                }
-            }
-            leaf.paint[lane] = Paint::of(triangle, self.uncounted_key);
-        }
-        leaf
+        group.sort_unstable_by_key(|item| item.index);
+        Child::Leaf(leaf(group))
+    };
+    let children: Vec<Child<L>> =
+        if in_parallel { groups.into_par_iter().map(child).collect() } else { groups.into_iter().map(child).collect() };
+    for (slot, child) in parent.children.iter_mut().zip(children) {
+        *slot = child;
     }
+    parent
+}
+
+fn half_area(extent: Extent) -> f32 {
+    let size = extent.size();
+    size.x * size.y + size.y * size.z + size.z * size.x
 }
 
 fn extent_of(items: &[Item]) -> Extent {
@@ -186,7 +131,7 @@ fn divide(items: &mut [Item], costed: bool) -> Vec<(Extent, &mut [Item])> {
     while groups.len() < WIDTH {
         let weight = |index: usize| {
             let (extent, group) = &groups[index];
-            group.len() as f32 * if costed { extent.half_area() } else { 1.0 }
+            group.len() as f32 * if costed { half_area(*extent) } else { 1.0 }
         };
         let splittable = (0..groups.len()).filter(|&index| groups[index].1.len() > WIDTH);
         let Some(costliest) = splittable.max_by(|&a, &b| weight(a).total_cmp(&weight(b))) else { break };
@@ -223,7 +168,7 @@ fn split_by_area(items: &mut [Item]) -> Option<usize> {
     }
 
     let join = |a: (Extent, usize), b: (Extent, usize)| (a.0.join(b.0), a.1 + b.1);
-    let cost = |(extent, count): (Extent, usize)| extent.half_area() * count.div_ceil(WIDTH) as f32;
+    let cost = |(extent, count): (Extent, usize)| half_area(extent) * count.div_ceil(WIDTH) as f32;
     let mut best = None;
     let mut best_cost = f32::INFINITY;
     for (axis, buckets) in buckets.iter().enumerate() {
@@ -250,27 +195,4 @@ fn split_by_area(items: &mut [Item]) -> Option<usize> {
         }
     }
     Some(middle)
-}
-
-/// The trees of one scene.
-pub(super) struct Trees {
-    /// Opaque surfaces and sky: all that hides something.
-    pub hiding: Box<Node>,
-    pub translucent: Box<Node>,
-    pub caulk: Box<Node>,
-    /// The first key past those of the materials. Sky and void are tallied from here on, and dropped.
-    pub uncounted_key: u32,
-}
-
-impl Trees {
-    pub fn new(triangles: &[Triangle], materials: usize) -> Self {
-        let uncounted_key = materials as u32 * BINS;
-        let tree = |wanted: &[Surface]| build(triangles, wanted, uncounted_key);
-        Self {
-            hiding: tree(&[Surface::Opaque, Surface::Sky]),
-            translucent: tree(&[Surface::Translucent]),
-            caulk: tree(&[Surface::Caulk]),
-            uncounted_key,
-        }
-    }
 }

@@ -5,7 +5,6 @@ mod codes;
 mod draw;
 mod entities;
 mod file;
-mod fill;
 mod format;
 mod inspect;
 mod level;
@@ -18,7 +17,6 @@ mod props;
 mod rotation;
 
 pub use file::{BspFile, Options};
-pub(super) use fill::read;
 pub(crate) use level::{Level, Mesh};
 pub(crate) use lumps::{is_some_bsp, other_version};
 pub(crate) use materials::{Finish, Material};

@@ -3,10 +3,8 @@
 use std::borrow::Cow;
 
 use base64::Engine;
-use gltf_json::accessor::{ComponentType, GenericComponentType, IndexComponentType};
-use gltf_json::validation::Checked;
-use gltf_json::{Accessor, Index, Root, buffer};
 
+use super::schema::{Accessor, Root};
 use crate::binary::Cursor;
 use crate::titanfall::bake::limits::{ACCESSOR_ELEMENTS, GLTF_BYTES};
 use crate::{Context, Error, Result};
@@ -30,8 +28,8 @@ pub(super) fn split(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
 }
 
 /// The item of a list that an index refers to.
-pub(super) fn item<'a, T>(items: &'a [T], index: Index<T>, noun: &str) -> Result<&'a T> {
-    items.get(index.value()).ok_or_else(|| Error::malformed(format!("there is no {noun} {}", index.value())))
+pub(super) fn item<'a, T>(items: &'a [T], index: usize, noun: &str) -> Result<&'a T> {
+    items.get(index).ok_or_else(|| Error::malformed(format!("there is no {noun} {index}")))
 }
 
 fn percent_decoded(uri: &str) -> String {
@@ -63,31 +61,29 @@ fn load(uri: &str, context: Context<'_>) -> Result<Vec<u8>> {
 
 pub(super) struct Data<'a> {
     root: &'a Root,
-    buffers: Vec<Cow<'a, [u8]>>,
+    /// One that cannot be had is an error only if the geometry needs it.
+    buffers: Vec<Result<Cow<'a, [u8]>>>,
+    size: usize,
 }
 
 impl<'a> Data<'a> {
     pub fn load(root: &'a Root, chunk: Option<&'a [u8]>, context: Context<'_>) -> Result<Self> {
         let (mut buffers, mut total) = (Vec::new(), 0);
         for buffer in &root.buffers {
-            let bytes: Cow<'_, [u8]> = match &buffer.uri {
-                Some(uri) => load(uri, context)?.into(),
-                None => chunk.filter(|_| buffers.is_empty()).unwrap_or_default().into(),
+            let bytes = match &buffer.uri {
+                Some(uri) => load(uri, context).map(Cow::from),
+                None => Ok(chunk.filter(|_| buffers.is_empty()).unwrap_or_default().into()),
             };
-            total = GLTF_BYTES.check(total + bytes.len())?;
+            total = GLTF_BYTES.check(total + bytes.as_ref().map_or(0, |bytes| bytes.len()))?;
             buffers.push(bytes);
         }
-        Ok(Self { root, buffers })
+        Ok(Self { root, buffers, size: total })
     }
 
     /// The elements of an accessor that must have `N` components, each as `convert` makes it.
-    pub fn read<T: Copy + Default, const N: usize>(
-        &self,
-        index: Index<Accessor>,
-        convert: fn(f64) -> T,
-    ) -> Result<Vec<[T; N]>> {
+    pub fn read<T: Copy + Default, const N: usize>(&self, index: usize, convert: fn(f64) -> T) -> Result<Vec<[T; N]>> {
         let accessor = item(&self.root.accessors, index, "accessor")?;
-        self.elements(accessor, convert).map_err(|error| error.within(format_args!("accessor {}", index.value())))
+        self.elements(accessor, convert).map_err(|error| error.within(format_args!("accessor {index}")))
     }
 
     fn elements<T: Copy + Default, const N: usize>(
@@ -95,33 +91,31 @@ impl<'a> Data<'a> {
         accessor: &Accessor,
         convert: fn(f64) -> T,
     ) -> Result<Vec<[T; N]>> {
-        let (Checked::Valid(GenericComponentType(kind)), true) =
-            (accessor.component_type, matches!(accessor.type_, Checked::Valid(shape) if shape.multiplicity() == N))
-        else {
+        let has_shape = accessor.shape == ["SCALAR", "VEC2", "VEC3", "VEC4"][N - 1];
+        let Some(kind) = ComponentType::of(accessor.component_type).filter(|_| has_shape) else {
             return Err(Error::malformed(format!("its type is not {N} numbers an element")));
         };
-        let number = ACCESSOR_ELEMENTS.check(accessor.count.0)?;
+        let number = ACCESSOR_ELEMENTS.check(accessor.count)?;
         let element = |bytes: &[u8]| -> [T; N] {
             std::array::from_fn(|part| convert(component(&bytes[part * kind.size()..], kind, accessor.normalized)))
         };
-        let offset = accessor.byte_offset.map_or(0, |offset| offset.0);
+        let offset = accessor.byte_offset;
         let mut elements = match accessor.buffer_view {
             Some(view) => self.strided(view, offset, number, N * kind.size())?.map(element).collect(),
             // Such an accessor is all zeros, so nothing else in the file vouches for its count.
-            None if number > self.buffers.iter().map(|buffer| buffer.len()).sum() => {
+            None if number > self.size => {
                 return Err(Error::malformed("it has no data, and more elements than the buffers have bytes"));
             }
             None => vec![[T::default(); N]; number],
         };
         if let Some(sparse) = &accessor.sparse {
-            let Checked::Valid(IndexComponentType(index_kind)) = sparse.indices.component_type else {
+            let Some(index_kind) = ComponentType::of(sparse.indices.component_type) else {
                 return Err(Error::malformed("its sparse indices are of no known type"));
             };
-            let number = ACCESSOR_ELEMENTS.check(sparse.count.0)?;
+            let number = ACCESSOR_ELEMENTS.check(sparse.count)?;
             let places =
-                self.strided(sparse.indices.buffer_view, sparse.indices.byte_offset.0, number, index_kind.size())?;
-            let values =
-                self.strided(sparse.values.buffer_view, sparse.values.byte_offset.0, number, N * kind.size())?;
+                self.strided(sparse.indices.buffer_view, sparse.indices.byte_offset, number, index_kind.size())?;
+            let values = self.strided(sparse.values.buffer_view, sparse.values.byte_offset, number, N * kind.size())?;
             for (place, value) in places.zip(values) {
                 let slot = elements.get_mut(component(place, index_kind, false) as usize);
                 *slot.ok_or_else(|| Error::malformed("a sparse index lies past its last element"))? = element(value);
@@ -131,26 +125,52 @@ impl<'a> Data<'a> {
     }
 
     /// `number` runs of `size` bytes in a buffer view.
-    fn strided(
-        &self,
-        index: Index<buffer::View>,
-        offset: u64,
-        number: usize,
-        size: usize,
-    ) -> Result<impl Iterator<Item = &[u8]>> {
+    fn strided(&self, index: usize, offset: u64, number: usize, size: usize) -> Result<impl Iterator<Item = &[u8]>> {
         let view = item(&self.root.buffer_views, index, "buffer view")?;
-        let stride = view.byte_stride.map_or(size, |stride| stride.0.max(size));
+        let stride = view.byte_stride.map_or(size, |stride| stride.max(size));
+        let buffer = item(&self.buffers, view.buffer, "buffer")?.as_ref().map_err(Error::clone)?;
         let bytes = (|| {
-            let buffer = self.buffers.get(view.buffer.value())?;
-            let start = usize::try_from(view.byte_offset.map_or(0, |offset| offset.0)).ok()?;
+            let start = usize::try_from(view.byte_offset).ok()?;
             let bytes =
-                buffer.get(start..)?.get(usize::try_from(offset).ok()?..usize::try_from(view.byte_length.0).ok()?)?;
+                buffer.get(start..)?.get(usize::try_from(offset).ok()?..usize::try_from(view.byte_length).ok()?)?;
             bytes.get(..number.checked_sub(1).map_or(Some(0), |gaps| gaps.checked_mul(stride)?.checked_add(size))?)
         })();
         let bytes = bytes.ok_or_else(|| {
-            Error::truncated(format!("the data lies past the end of buffer view {} or of its buffer", index.value()))
+            Error::truncated(format!("the data lies past the end of buffer view {index} or of its buffer"))
         })?;
         Ok(bytes.chunks(stride))
+    }
+}
+
+#[derive(Clone, Copy)]
+enum ComponentType {
+    I8,
+    U8,
+    I16,
+    U16,
+    U32,
+    F32,
+}
+
+impl ComponentType {
+    fn of(code: u32) -> Option<Self> {
+        Some(match code {
+            5120 => Self::I8,
+            5121 => Self::U8,
+            5122 => Self::I16,
+            5123 => Self::U16,
+            5125 => Self::U32,
+            5126 => Self::F32,
+            _ => return None,
+        })
+    }
+
+    fn size(self) -> usize {
+        match self {
+            Self::I8 | Self::U8 => 1,
+            Self::I16 | Self::U16 => 2,
+            Self::U32 | Self::F32 => 4,
+        }
     }
 }
 

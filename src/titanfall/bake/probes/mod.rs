@@ -1,78 +1,149 @@
 //! Where a bake looks from.
 
+mod facet;
+mod moves;
 mod placement;
 mod ray;
+mod reach;
 mod space;
-
-use std::collections::BTreeMap;
 
 use fearless_simd::Level;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 
-use self::placement::{EYE_HEIGHT, Placer};
+use self::moves::{LONGEST_JUMP, Moves, Places};
+use self::placement::{EYE_HEIGHT, Place, Placer, WALL_GAP};
+use self::ray::Caster;
+use self::reach::Reach;
 use self::space::Space;
+use super::geometry::{Extent, Footing, REACH, is_within_reach};
 use super::grid::{CELL_SIZE, CellProbes, CellRange, ColumnAt, cell_at, sort_into_columns};
 use super::limits::COLUMNS;
 use super::options::Options;
-use super::scene::{REACH, Scene, Surface, is_within_reach};
-use super::tree::Trees;
+use super::scene::Scene;
+use super::stage::Stage;
 use crate::report::grouped;
-use crate::{Error, Result};
+use crate::titanfall::surface::Surface;
+use crate::{Context, Error, Remedy, Result};
 
-/// The probes of each column that has any.
-pub(super) type Plan = Vec<(ColumnAt, Vec<CellProbes>)>;
+/// Walls and clip are looked for up to this many cells beyond the floors.
+const LONGEST_RUN: i32 = 32;
 
-/// The columns that may get probes, and the eyes that are settled before any floor is looked at.
-pub(super) struct Area {
-    cells: CellRange,
-    /// This shard's share.
-    columns: Vec<ColumnAt>,
-    settled: BTreeMap<ColumnAt, Vec<CellProbes>>,
+/// The probes of this shard.
+#[derive(Default)]
+pub(super) struct Plan {
+    /// Those of each column that has any.
+    pub columns: Vec<(ColumnAt, Vec<CellProbes>)>,
+    /// How many cells no pilot is seen to reach. `None` if there is no spawn point to tell from.
+    pub scenery_cells: Option<usize>,
 }
 
-impl Area {
-    /// `None` if there is nothing to bake within the bounds.
-    pub fn of(scene: &Scene, options: &Options) -> Result<Option<Self>> {
-        let eyes: Vec<Vec3> = match &options.probes {
-            Some(probes) => probes.iter().copied().map(Vec3::from).collect(),
-            None => spawn_eyes(scene),
-        };
-        if options.probes.is_some() && !eyes.iter().copied().all(is_within_reach) {
-            return Err(Error::refused(format!("a probe is not within {} units of the origin", grouped(REACH))));
+/// Just the eyes that were given.
+pub(super) fn given(probes: &[[f32; 3]], options: &Options) -> Result<Option<Plan>> {
+    let eyes = probes.iter().copied().map(Vec3::from);
+    if !eyes.clone().all(is_within_reach) {
+        return Err(Error::refused(format!("a probe is not within {} units of the origin", grouped(REACH))));
+    }
+    let Some(cells) = area(eyes.clone().map(|eye| cells_under(Extent { low: eye, high: eye })), options)? else {
+        return Ok(None);
+    };
+    let mut given = sort_into_columns(eyes.filter(|eye| cells.contains(cell_at(eye.xy()))));
+    let columns = share_of(cells, options).filter_map(|column| given.remove_entry(&column)).collect();
+    Ok(Some(Plan { columns, scenery_cells: None }))
+}
+
+/// Eyes at the spawn points, and wherever else a pilot can be. `None` if there is nothing to bake within the bounds.
+///
+/// Every shard places those of the whole area, since what can be reached depends on all of it.
+pub(super) fn place(
+    scene: &Scene,
+    stage: &Stage<'_>,
+    options: &Options,
+    level: Level,
+    context: Context<'_>,
+) -> Result<Option<Plan>> {
+    let spawns = spawn_eyes(scene);
+    let footings = |wanted: fn(Footing) -> bool| {
+        let triangles = scene.geometry.world.iter().filter(move |triangle| triangle.footing().is_some_and(wanted));
+        triangles.map(|triangle| Extent::around(triangle.corners))
+    };
+    let everywhere = Extent { low: Vec3::NEG_INFINITY, high: Vec3::INFINITY };
+    let props: Vec<Extent> = stage.solids_in(everywhere).into_iter().map(|(extent, _)| extent).collect();
+    let points = spawns.iter().map(|&eye| Extent { low: eye, high: eye });
+    let floors = footings(|footing| footing != Footing::Wall).chain(points).chain(props.iter().copied());
+    let floors: Vec<CellRange> = floors.map(cells_under).collect();
+    let walls = footings(|footing| footing == Footing::Wall).chain(props);
+    let walls = walls.map(|wall| cells_under(Extent { low: wall.low - WALL_GAP, high: wall.high + WALL_GAP }));
+    let Some(around_floors) = floors.iter().copied().reduce(CellRange::join) else { return Ok(None) };
+    let walls: Vec<CellRange> = walls.filter_map(|wall| wall.within(around_floors.grown(LONGEST_RUN))).collect();
+    let all = floors.into_iter().chain(walls);
+    let Some(cells) = area(all.clone(), options)? else { return Ok(None) };
+    // What lies just outside the bounds can be jumped from.
+    let near = all.filter_map(|range| range.within(cells.grown(LONGEST_JUMP))).fold(cells, CellRange::join);
+
+    let caster = Caster { stage, level };
+    let placer = Placer::new(caster, Space::new(caster, has_sky_overhead(scene), &spawns));
+    let spawns = sort_into_columns(spawns);
+    let find = |column: ColumnAt| {
+        context.check_cancelled()?;
+        let (mut all, spawns) = (Vec::new(), spawns.get(&column).map_or(&[][..], Vec::as_slice));
+        let mut counts = [0; 16];
+        for (count, places) in counts.iter_mut().zip(placer.place(column, spawns, |cell| near.contains(cell))) {
+            *count = places.len() as u16;
+            all.extend(places);
         }
-        let bounds = options.bounds.map_or(Ok(CellRange::ALL), cells_within)?;
-        let floors = scene.triangles.iter().filter(|triangle| options.probes.is_none() && triangle.is_floor());
-        let floors = floors.map(|floor| floor.corners.map(|corner| corner.xy()));
-        let floors = floors.map(|[a, b, c]| CellRange::new(cell_at(a.min(b).min(c)), cell_at(a.max(b).max(c))));
-        let points = eyes.iter().map(|eye| CellRange::new(cell_at(eye.xy()), cell_at(eye.xy())));
-        let Some(cells) = floors.chain(points).filter_map(|range| range.within(bounds)).reduce(CellRange::join) else {
-            return Ok(None);
-        };
-        COLUMNS.check(cells.column_count()).map_err(|error| {
-            error.with_hint("look for a stray probe or floor far from the rest, or choose an area with --bounds")
-        })?;
-        let (first, step) = options.shard.map_or((0, 1), |shard| (shard.number - 1, shard.total));
-        let columns = cells.columns().skip(first as usize).step_by(step as usize).collect();
-        let settled = sort_into_columns(eyes.into_iter().filter(|eye| cells.contains(cell_at(eye.xy()))));
-        Ok(Some(Self { cells, columns, settled }))
+        Ok((all, counts))
+    };
+    let found: Vec<(Vec<Place>, [u16; 16])> =
+        near.columns().collect::<Vec<_>>().into_par_iter().with_max_len(16).map(find).collect::<Result<_>>()?;
+    let mut places = Places { cells: near, all: Vec::new(), starts: vec![0] };
+    for (all, counts) in found {
+        let mut end = places.all.len() as u32;
+        places.starts.extend(counts.map(|count| {
+            end += u32::from(count);
+            end
+        }));
+        places.all.extend(all);
     }
+    let reach = Reach::new(&places, &Moves::new(caster, &places), context)?;
 
-    /// Just the eyes that were given.
-    pub fn into_given(mut self) -> Plan {
-        self.columns.iter().filter_map(|column| self.settled.remove_entry(column)).collect()
-    }
+    let choose = |column: ColumnAt| {
+        let (mut probes, mut scenery) = (Vec::new(), 0);
+        for cell in column.cells().filter(|&cell| cells.contains(cell)) {
+            let (mut eyes, reached) = reach.probes_of(cell);
+            scenery += usize::from(reached == 0 && !eyes.is_empty());
+            eyes.truncate(if options.reachable_only { reached } else { usize::MAX });
+            probes.extend((!eyes.is_empty()).then_some(CellProbes { cell, eyes }));
+        }
+        ((column, probes), scenery)
+    };
+    let (mut columns, scenery): (Vec<_>, Vec<usize>) =
+        share_of(cells, options).collect::<Vec<_>>().into_par_iter().map(choose).unzip();
+    columns.retain(|(_, probes)| !probes.is_empty());
+    let has_spawns = places.all.iter().any(|place| place.footing.is_none());
+    Ok(Some(Plan { columns, scenery_cells: has_spawns.then(|| scenery.iter().sum()) }))
+}
 
-    /// Eyes at the spawn points and over every floor.
-    pub fn place(&self, scene: &Scene, trees: &Trees, level: Level) -> Plan {
-        let placer = Placer::new(trees, Space::new(trees, level, has_sky_overhead(scene), &spawn_eyes(scene)));
-        let place = |&column: &ColumnAt| {
-            let spawns = self.settled.get(&column).map_or(&[][..], Vec::as_slice);
-            let cells = placer.place(column, spawns, |cell| self.cells.contains(cell));
-            (!cells.is_empty()).then_some((column, cells))
-        };
-        self.columns.par_iter().with_max_len(16).filter_map(place).collect()
-    }
+fn cells_under(extent: Extent) -> CellRange {
+    CellRange::new(cell_at(extent.low.xy()), cell_at(extent.high.xy()))
+}
+
+/// The rectangle around what lies of `ranges` within the bounds.
+fn area(ranges: impl Iterator<Item = CellRange>, options: &Options) -> Result<Option<CellRange>> {
+    let bounds = options.bounds.map_or(Ok(CellRange::ALL), cells_within)?;
+    let cells = ranges.filter_map(|range| range.within(bounds)).reduce(CellRange::join);
+    COLUMNS.check(cells.map_or(0, CellRange::column_count)).map_err(|error| {
+        error
+            .with_hint("look for a stray probe or floor far from the rest")
+            .with_remedy(Remedy::option("bounds"), "chooses an area")
+    })?;
+    Ok(cells)
+}
+
+/// This shard's columns.
+fn share_of(cells: CellRange, options: &Options) -> impl Iterator<Item = ColumnAt> {
+    let (first, step) = options.shard.map_or((0, 1), |shard| (shard.number - 1, shard.total));
+    cells.columns().skip(first as usize).step_by(step as usize)
 }
 
 fn spawn_eyes(scene: &Scene) -> Vec<Vec3> {
@@ -80,9 +151,9 @@ fn spawn_eyes(scene: &Scene) -> Vec<Vec3> {
 }
 
 fn has_sky_overhead(scene: &Scene) -> bool {
-    let floors = scene.triangles.iter().filter(|triangle| triangle.is_floor());
+    let floors = scene.geometry.world.iter().filter(|triangle| triangle.is_floor());
     let lowest_floor = floors.map(|floor| floor.corners[0].z).fold(f32::INFINITY, f32::min);
-    scene.triangles.iter().any(|triangle| {
+    scene.geometry.world.iter().any(|triangle| {
         let faces_down = || -triangle.normal().z > 0.5 * triangle.normal().length();
         triangle.surface == Surface::Sky && !triangle.is_reverse && triangle.corners[0].z > lowest_floor && faces_down()
     })

@@ -1,13 +1,10 @@
 //! Tells places where a player can be from those inside solids or outside the level.
 
-use std::ops::ControlFlow;
-
-use fearless_simd::Level;
 use glam::{Vec3, vec3};
 
-use super::ray::{Hit, Ray};
-use crate::titanfall::bake::scene::Surface;
-use crate::titanfall::bake::tree::{Node, Trees};
+use super::ray::{Against, Caster, Hit, Ray, hits_of};
+use crate::titanfall::bake::geometry::Extent;
+use crate::titanfall::surface::Surface;
 
 // Slightly askew, so as not to run along the faces and edges of a level that is built on a grid.
 const UP: Vec3 = vec3(0.000_13, 0.000_07, 1.0);
@@ -22,8 +19,7 @@ const THICKEST_LID: f32 = 512.0;
 const MOST_SPAWNS_ASKED: usize = 1024;
 
 pub(super) struct Space<'a> {
-    trees: &'a Trees,
-    level: Level,
+    caster: Caster<'a>,
     has_sky_overhead: bool,
     /// Above this height, a place that is open to the void is outside. Infinite for a level that is itself open.
     enclosed_above: f32,
@@ -31,8 +27,8 @@ pub(super) struct Space<'a> {
 
 impl<'a> Space<'a> {
     /// `spawn_eyes` are known to be inside, and so show whether the level is enclosed.
-    pub fn new(trees: &'a Trees, level: Level, has_sky_overhead: bool, spawn_eyes: &[Vec3]) -> Self {
-        let mut space = Self { trees, level, has_sky_overhead, enclosed_above: f32::INFINITY };
+    pub fn new(caster: Caster<'a>, has_sky_overhead: bool, spawn_eyes: &[Vec3]) -> Self {
+        let mut space = Self { caster, has_sky_overhead, enclosed_above: f32::INFINITY };
         let asked = spawn_eyes.iter().step_by(spawn_eyes.len().div_ceil(MOST_SPAWNS_ASKED).max(1));
         let standing: Vec<Vec3> = asked.copied().filter(|&eye| !space.escapes(eye, DOWN)).collect();
         if standing.iter().any(|&eye| space.is_open_to_void(eye)) {
@@ -57,7 +53,21 @@ impl<'a> Space<'a> {
         let on_sky_box = || self.has_sky_overhead && self.stands_on_sky(eye);
         let under_sky = above.iter().any(|hit| hit.surface == Surface::Sky);
         let must_be_enclosed = (eye.z > self.enclosed_above && !under_sky) || on_sky_box();
-        !(in_solid || (must_be_enclosed && self.is_open_to_void(eye)))
+        !(in_solid || (must_be_enclosed && self.is_open_to_void(eye)) || self.is_in_a_prop(eye))
+    }
+
+    /// Models are often open underneath or at the back, so each is asked by itself, and only for its nearest face.
+    fn is_in_a_prop(&self, eye: Vec3) -> bool {
+        self.caster.stage.solids_in(Extent { low: eye, high: eye }).into_iter().any(|(_, instance)| {
+            let sees_a_back = |direction: Vec3| {
+                let ray = Ray::endless(eye, direction);
+                let hits = hits_of(|visit| self.caster.instance(instance, ray, Against::Solids, visit));
+                // A sheet with a face on each side is met as both.
+                !hits.is_empty()
+                    && hits.iter().take_while(|hit| hit.distance < hits[0].distance + TOUCHING).all(|hit| !hit.is_front)
+            };
+            sees_a_back(UP) && most_around(sees_a_back)
+        })
     }
 
     /// Whether a ray at some point has left more solids than it entered. This holds however the brushes overlap.
@@ -81,24 +91,13 @@ impl<'a> Space<'a> {
         self.escapes(eye, UP) || most_around(|direction| self.escapes(eye, direction))
     }
 
-    fn solids(&self) -> [&Node; 2] {
-        [&self.trees.hiding, &self.trees.caulk]
-    }
-
     fn escapes(&self, origin: Vec3, direction: Vec3) -> bool {
-        let ray = Ray { origin, direction };
-        self.solids().iter().all(|tree| ray.cast(self.level, tree, &mut |_| ControlFlow::Break(())).is_continue())
+        self.caster.is_clear(Ray::endless(origin, direction), Against::Solids)
     }
 
-    /// Nearest first. Where two brushes touch, the ray enters the second before it leaves the first.
+    /// Those on the world, nearest first. Where two brushes touch, the ray enters the second before it leaves the first.
     fn hits(&self, origin: Vec3, direction: Vec3) -> Vec<Hit> {
-        let mut hits = Vec::new();
-        for tree in self.solids() {
-            let _ = Ray { origin, direction }.cast(self.level, tree, &mut |hit| {
-                hits.push(hit);
-                ControlFlow::Continue(())
-            });
-        }
+        let mut hits = hits_of(|visit| self.caster.world(Ray::endless(origin, direction), Against::Solids, visit));
         let order = |hit: &Hit| hit.distance + if hit.is_front { 0.0 } else { TOUCHING };
         hits.sort_by(|a, b| order(a).total_cmp(&order(b)));
         hits

@@ -1,8 +1,14 @@
 //! What the probes see.
 
+mod face;
 mod pattern;
+mod portrait;
+mod props;
 mod raster;
 mod sampler;
+mod tally;
+mod trace;
+mod view;
 
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, PoisonError};
@@ -11,13 +17,15 @@ use fearless_simd::Level;
 use glam::Vec3;
 use rayon::prelude::*;
 
+pub(super) use self::face::BINS;
+pub(super) use self::portrait::Portraits;
 use self::sampler::Sampler;
 use super::options::Quality;
-use super::tree::Trees;
-use crate::Progress;
+use super::stage::Stage;
+use crate::{Context, Result};
 
-/// A cell with more probes than this is shared between threads.
-const PROBES_A_TASK: usize = 16;
+/// More probes than this are shared between threads.
+const PROBES_A_TASK: usize = 64;
 const PROGRESS_STEPS: u64 = 1000;
 
 /// The keys that a cell sees, in rising order, each with its coverage in cube faces.
@@ -27,37 +35,61 @@ pub(super) type Histogram = Vec<(u32, f32)>;
 pub(super) struct Samplers<'a> {
     /// One for each thread, so no lock is ever waited for.
     samplers: Vec<Mutex<Sampler<'a>>>,
-    progress: Progress<'a>,
+    context: Context<'a>,
     done: AtomicU64,
     total: u64,
 }
 
 impl<'a> Samplers<'a> {
-    pub fn new(trees: &'a Trees, quality: Quality, level: Level, probes: usize, progress: Progress<'a>) -> Self {
-        let samplers = (0..rayon::current_num_threads()).map(|_| Sampler::new(trees, quality, level).into()).collect();
-        Self { samplers, progress, done: AtomicU64::new(0), total: probes as u64 }
+    pub fn new(
+        stage: &'a Stage<'a>,
+        portraits: &'a [Portraits<'a>],
+        quality: Quality,
+        level: Level,
+        probes: usize,
+        context: Context<'a>,
+    ) -> Self {
+        let sampler = |_| Sampler::new(stage, portraits, quality, level).into();
+        let samplers = (0..rayon::current_num_threads()).map(sampler).collect();
+        Self { samplers, context, done: AtomicU64::new(0), total: probes as u64 }
     }
 
-    /// The largest coverage of each key from any of `eyes`.
-    pub fn cell(&self, eyes: &[Vec3]) -> Histogram {
-        let mut histogram: Histogram = match eyes.len() {
-            ..=PROBES_A_TASK => self.task(eyes),
-            _ => eyes.par_chunks(PROBES_A_TASK).with_max_len(1).flat_map_iter(|eyes| self.task(eyes)).collect(),
-        };
-        histogram.sort_unstable_by_key(|&(key, coverage)| (key, !coverage.to_bits()));
-        histogram.dedup_by_key(|(key, _)| *key);
-        histogram
+    /// For each cell, the largest coverage of each key from any of its eyes. Cells should be neighbours.
+    pub fn cells(&self, cells: &[&[Vec3]]) -> Result<Vec<Histogram>> {
+        let (owners, eyes): (Vec<usize>, Vec<Vec3>) =
+            cells.iter().enumerate().flat_map(|(cell, eyes)| eyes.iter().map(move |&eye| (cell, eye))).unzip();
+        let size = eyes.len().div_ceil(eyes.len().div_ceil(PROBES_A_TASK).max(1)).max(1);
+        let tasks = owners.par_chunks(size).zip(eyes.par_chunks(size)).with_max_len(1);
+        let parts: Vec<_> = tasks.map(|(owners, eyes)| self.task(owners, eyes)).collect::<Result<_>>()?;
+        let mut histograms = vec![Histogram::new(); cells.len()];
+        for (cell, part) in parts.into_iter().flatten() {
+            histograms[cell].extend(part);
+        }
+        for histogram in &mut histograms {
+            histogram.sort_unstable_by_key(|&(key, coverage)| (key, !coverage.to_bits()));
+            histogram.dedup_by_key(|(key, _)| *key);
+        }
+        Ok(histograms)
     }
 
-    fn task(&self, eyes: &[Vec3]) -> Histogram {
+    /// `owners` has the cell of each eye.
+    fn task(&self, owners: &[usize], eyes: &[Vec3]) -> Result<Vec<(usize, Histogram)>> {
+        self.context.check_cancelled()?;
         let sampler = &self.samplers[rayon::current_thread_index().unwrap_or(0) % self.samplers.len()];
-        let histogram = sampler.lock().unwrap_or_else(PoisonError::into_inner).cell(eyes).collect();
+        let mut sampler = sampler.lock().unwrap_or_else(PoisonError::into_inner);
+        sampler.sample(eyes);
+        let mut first = 0;
+        let cell = |same: &[usize]| {
+            first += same.len();
+            (same[0], sampler.largest(first - same.len()..first))
+        };
+        let histograms = owners.chunk_by(|a, b| a == b).map(cell).collect();
         let before = self.done.fetch_add(eyes.len() as u64, Ordering::Relaxed);
         let done = before + eyes.len() as u64;
         if before * PROGRESS_STEPS / self.total != done * PROGRESS_STEPS / self.total {
-            (self.progress)(done, self.total);
+            self.context.report_progress(done, self.total)?;
         }
-        histogram
+        Ok(histograms)
     }
 }
 

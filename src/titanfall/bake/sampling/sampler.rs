@@ -1,131 +1,164 @@
 //! Turns probes into the histogram of a cell.
 
-use fearless_simd::{Level, Simd, dispatch, prelude::*, u32x16};
+use fearless_simd::{Level, Simd, prelude::*, u32x16};
 use glam::Vec3;
 
+use super::face::{BINS, Binning, Face, Listed, Tile};
 use super::pattern::{NOMINAL_SIDE, Pattern};
-use super::raster::{Face, Tile, View};
-use crate::titanfall::bake::lanes::bits;
+use super::portrait::Portraits;
+use super::props::{Pending, Props};
+use super::raster::Open;
+use super::tally::Tally;
+use super::view::{Span, View, Window};
+use crate::titanfall::bake::lanes::{load, with_simd};
 use crate::titanfall::bake::options::Quality;
-use crate::titanfall::bake::tree::{BINS, Lanes, Trees, WIDTH};
+use crate::titanfall::bake::stage::Stage;
+use crate::titanfall::bake::tree::{Lanes, WIDTH};
 
-const NOMINAL_PIXELS: usize = NOMINAL_SIDE * NOMINAL_SIDE;
 /// The error grows with the number of materials and bins in view. With this many it is about 3% at 32 x 32 samples.
 const BUSY_VIEW_KEYS: usize = 80;
-
-/// Sample counts by key, for the few keys that occur.
-pub(super) struct Tally {
-    counts: Vec<u32>,
-    keys: Vec<u32>,
-}
-
-impl Tally {
-    fn new(keys: u32) -> Self {
-        Self { counts: vec![0; keys as usize], keys: Vec::new() }
-    }
-
-    #[inline(always)]
-    fn count_of(&mut self, key: u32) -> &mut u32 {
-        let count = &mut self.counts[key as usize];
-        if *count == 0 {
-            self.keys.push(key);
-        }
-        count
-    }
-
-    /// Counts the keys in those lanes whose bit is set.
-    #[inline(always)]
-    pub fn add<S: Simd>(&mut self, simd: S, keys: &Lanes<u32>, mut lanes: u32) {
-        let all = u32x16::load_array_ref(simd, &keys.0);
-        while lanes != 0 {
-            let key = keys.0[lanes.trailing_zeros() as usize % WIDTH];
-            let same = bits(all.simd_eq(key)) & lanes;
-            *self.count_of(key) += same.count_ones();
-            lanes ^= same;
-        }
-    }
-
-    fn drain(&mut self) -> impl Iterator<Item = (u32, u32)> {
-        self.keys.drain(..).map(|key| (key, std::mem::take(&mut self.counts[key as usize])))
-    }
-}
+const SIDE_AMONG_PROPS: usize = 64; // K7
+/// A prop is small if its radius is less than this many samples.
+const SMALL_RADIUS: f32 = 3.0; // K3
 
 /// The samples of one face at one density.
-struct Canvas {
+struct Canvas<'a> {
     pattern: Pattern,
     tiles: Vec<Tile>,
+    /// The share of each sample that no small prop hides.
+    clear: Vec<Lanes>,
+    listed: Listed,
+    pending: Pending<'a>,
+    small_size: f32,
 }
 
-impl Canvas {
+impl<'a> Canvas<'a> {
     fn new(side: usize) -> Self {
-        Self { pattern: Pattern::new(side), tiles: vec![Tile::default(); side * side / WIDTH] }
+        let tiles = side * side / WIDTH;
+        Self {
+            pattern: Pattern::new(side),
+            tiles: vec![Tile::default(); tiles],
+            clear: vec![Lanes([1.0; WIDTH]); tiles],
+            listed: Listed::new(side),
+            pending: Pending::default(),
+            small_size: if side == NOMINAL_SIDE { 0.0 } else { SMALL_RADIUS * 2.0 / side as f32 },
+        }
     }
 
     #[inline(always)]
-    fn look_around<S: Simd>(&mut self, simd: S, trees: &Trees, eye: Vec3, tally: &mut Tally) {
-        let void = Tile { nearness: Lanes::default(), keys: Lanes([trees.uncounted_key + BINS - 1; WIDTH]) };
-        for view in View::cube(eye) {
-            self.tiles.fill(void);
-            let mut face = Face { view, pattern: &self.pattern, tiles: &mut self.tiles, tally };
-            face.draw::<S, false>(simd, &trees.hiding, &[]);
-            if trees.translucent.used != 0 {
-                face.draw::<S, true>(simd, &trees.translucent, &[]);
+    fn look<S: Simd>(
+        &mut self,
+        simd: S,
+        stage: &'a Stage<'a>,
+        portraits: &'a [Portraits<'a>],
+        view: View,
+        tally: &mut Tally,
+    ) {
+        let binning = Binning::of_probe(stage.materials);
+        self.tiles.fill(binning.void());
+        let Self { pattern, tiles, listed, pending, .. } = self;
+        let mut face = Face { view, skin: None, is_translucent: false, binning, pattern, tiles, listed, tally };
+        let mut props = Props { stage, portraits, view, small_size: self.small_size, pending };
+        draw_world(simd, &mut face, stage, view);
+        props.draw_large(simd, &mut face, &stage.seen);
+        face.is_translucent = true;
+        draw_world(simd, &mut face, stage, view);
+        props.draw_translucent(simd, &mut face);
+        let is_dimmed = props.has_small();
+        props.measure_small(simd, &mut face, &mut self.clear);
+
+        for (tile, clear) in self.tiles.iter().zip(&mut self.clear) {
+            let keys = u32x16::load_array_ref(simd, &tile.keys.0);
+            if is_dimmed && load(simd, clear).simd_lt(1.0).any_true() {
+                tally.add_weighted(keys, load(simd, clear), (1 << WIDTH) - 1);
+                *clear = Lanes([1.0; WIDTH]);
+            } else {
+                tally.add(keys, (1 << WIDTH) - 1);
             }
-            for tile in &self.tiles {
-                tally.add(simd, &tile.keys, (1 << WIDTH) - 1);
-            }
+        }
+    }
+}
+
+#[inline(always)]
+fn draw_world<S: Simd>(simd: S, face: &mut Face<'_>, stage: &Stage<'_>, view: View) {
+    (face.view, face.skin) = (view, None);
+    face.draw(simd, if face.is_translucent { &stage.world.translucent } else { &stage.world.hiding });
+    for bundle in &stage.bundles {
+        let tree = if face.is_translucent { &bundle.shape.translucent } else { &bundle.shape.hiding };
+        if tree.is_empty() {
+            continue;
+        }
+        // The rectangle around a sliver is mostly empty, so every sample follows its ray.
+        let last = face.pattern.x.len() as u8 - 1;
+        let span = Span(u32::from_le_bytes([0, 0, last, last]));
+        let whole = Window { low: [-1.0; 2], high: [1.0; 2], span, nearness: f32::MAX };
+        face.view = view.of_model(Vec3::ZERO, &bundle.rotation, &bundle.rotation.transpose());
+        if let Open::Listed(count) = face.open_to(simd, &whole, usize::MAX) {
+            face.trace(simd, tree, count);
         }
     }
 }
 
 /// One thread's working memory.
 pub(super) struct Sampler<'a> {
-    trees: &'a Trees,
+    stage: &'a Stage<'a>,
+    portraits: &'a [Portraits<'a>],
     level: Level,
     /// From coarse to fine. The next is used only for a busy view.
-    canvases: Vec<Canvas>,
-    probe: Tally,
-    /// In nominal pixels.
-    cell: Tally,
+    canvases: Vec<Canvas<'a>>,
+    tally: Tally,
+    /// For each probe of a batch, the keys that it has seen: face by face in samples, and in the end in cube faces.
+    seen: Vec<Vec<(u32, f32)>>,
 }
 
 impl<'a> Sampler<'a> {
     /// A sampler that uses the instructions of `level`.
-    pub fn new(trees: &'a Trees, quality: Quality, level: Level) -> Self {
+    pub fn new(stage: &'a Stage<'a>, portraits: &'a [Portraits<'a>], quality: Quality, level: Level) -> Self {
         let sides: &[usize] = match quality {
             Quality::Draft => &[16],
-            Quality::Normal => &[32, 64],
+            Quality::Normal if stage.seen.is_empty() => &[32, 64],
+            Quality::Normal => &[SIDE_AMONG_PROPS],
             Quality::Reference => &[NOMINAL_SIDE],
         };
-        let keys = trees.uncounted_key + BINS;
         let canvases = sides.iter().map(|&side| Canvas::new(side)).collect();
-        Self { trees, level, canvases, probe: Tally::new(keys), cell: Tally::new(keys) }
+        let tally = Tally::new(Binning::of_probe(stage.materials).keys());
+        Self { stage, portraits, level, canvases, tally, seen: Vec::new() }
     }
 
-    /// Each key that is seen from any of `eyes`, with its largest coverage in cube faces.
-    pub fn cell(&mut self, eyes: &[Vec3]) -> impl Iterator<Item = (u32, f32)> {
-        for &eye in eyes {
-            let pixels_per_sample = self.sample(eye);
-            for (key, count) in self.probe.drain().filter(|&(key, _)| key < self.trees.uncounted_key) {
-                let most = self.cell.count_of(key);
-                *most = count.saturating_mul(pixels_per_sample).max(*most);
-            }
-        }
-        self.cell.drain().map(|(key, pixels)| (key, pixels as f32 / NOMINAL_PIXELS as f32))
-    }
-
-    /// Fills the probe's tally, and tells how many nominal pixels each of its samples stands for.
-    fn sample(&mut self, eye: Vec3) -> u32 {
-        let mut samples = NOMINAL_PIXELS;
+    /// Looks from each eye of a batch.
+    ///
+    /// All eyes look one way before any looks the next: neighbours see the same things, which are then in the cache.
+    pub fn sample(&mut self, eyes: &[Vec3]) {
+        let Self { stage, portraits, tally, seen, .. } = self;
+        seen.resize_with(seen.len().max(eyes.len()), Vec::new);
+        let mut waiting: Vec<usize> = (0..eyes.len()).collect();
         for canvas in &mut self.canvases {
-            self.probe.drain().for_each(drop);
-            canvas.pattern.scatter(eye);
-            dispatch!(self.level, simd => canvas.look_around(simd, self.trees, eye, &mut self.probe));
-            samples = canvas.tiles.len() * WIDTH;
-            if self.probe.keys.len() <= BUSY_VIEW_KEYS {
-                break;
+            waiting.iter().for_each(|&probe| seen[probe].clear());
+            for side in 0..6 {
+                for &probe in &waiting {
+                    canvas.pattern.scatter(eyes[probe]);
+                    let view = View::of_cube(eyes[probe], side);
+                    with_simd!(self.level, simd => canvas.look(simd, stage, portraits, view, tally));
+                    seen[probe].extend(tally.drain());
+                }
             }
+            let samples = (canvas.tiles.len() * WIDTH) as f32;
+            waiting.retain(|&probe| {
+                seen[probe].drain(..).for_each(|(key, amount)| *tally.amount_of(key) += amount);
+                let is_busy = tally.len() > BUSY_VIEW_KEYS;
+                let counted = tally.drain().filter(|&(key, _)| key < stage.materials * BINS);
+                seen[probe].extend(counted.map(|(key, amount)| (key, amount / samples)));
+                is_busy
+            });
         }
-        (NOMINAL_PIXELS / samples) as u32
+    }
+
+    /// Each key that any of these probes of the batch has seen, with its largest coverage in cube faces.
+    pub fn largest(&mut self, probes: std::ops::Range<usize>) -> Vec<(u32, f32)> {
+        for &(key, coverage) in self.seen[probes].iter().flatten() {
+            let most = self.tally.amount_of(key);
+            *most = most.max(coverage);
+        }
+        self.tally.drain().collect()
     }
 }

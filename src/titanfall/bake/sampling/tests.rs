@@ -1,11 +1,11 @@
 use std::collections::BTreeMap;
 
-use glam::{DVec2, DVec3, Vec2, vec3};
+use glam::{DVec2, DVec3, Mat3, Vec2, vec3};
 
 use super::*;
+use crate::titanfall::bake::geometry::{Geometry, NO_MATERIAL, Prop, Triangle};
 use crate::titanfall::bake::hash::hash_of;
-use crate::titanfall::bake::scene::{Surface, Triangle};
-use crate::titanfall::bake::tree::BINS;
+use crate::titanfall::surface::Surface;
 
 const MATERIALS: u32 = 6;
 
@@ -19,12 +19,13 @@ fn jumble(seed: u32, triangles: u32) -> Vec<Triangle> {
             12..100 => 90.0,
             _ => 9.0,
         };
+        let surface =
+            [Surface::Opaque, Surface::Translucent, Surface::Opaque, Surface::Sky, Surface::Caulk][index as usize % 5];
         Triangle {
             corners: [3, 6, 9].map(|part| point(0) * 400.0 + point(part) * size),
             uv: [12, 14, 16].map(|part| Vec2::new(random(part), random(part + 1)) * size / 100.0),
-            material: index % MATERIALS,
-            surface: [Surface::Opaque, Surface::Translucent, Surface::Opaque, Surface::Sky, Surface::Caulk]
-                [index as usize % 5],
+            material: if surface.is_drawn() { index % MATERIALS } else { NO_MATERIAL },
+            surface,
             is_reverse: false,
         }
     };
@@ -62,7 +63,7 @@ fn brute_force(triangles: &[Triangle], eye: Vec3, side: usize) -> BTreeMap<u32, 
                 let change =
                     |side: DVec3| (meet(triangle, eye.as_dvec3(), ray + side * STEP).1 - uv).length() / STEP / 128.0;
                 let bin = (4096.0 * change(right).max(change(down))).log2().clamp(0.0, 15.0) as u32;
-                if triangle.surface.is_counted() {
+                if triangle.surface.is_drawn() {
                     *coverage.entry(triangle.material * BINS + bin).or_default() += 1.0 / (side * side) as f32;
                 }
                 if matches!(triangle.surface, Surface::Opaque | Surface::Sky) {
@@ -74,8 +75,56 @@ fn brute_force(triangles: &[Triangle], eye: Vec3, side: usize) -> BTreeMap<u32, 
     coverage
 }
 
-fn histogram(trees: &Trees, quality: Quality, level: Level, eyes: &[Vec3]) -> Histogram {
-    Samplers::new(trees, quality, level, eyes.len(), &|_, _| {}).cell(eyes)
+fn bare(world: Vec<Triangle>) -> Geometry {
+    Geometry { world, ..Geometry::default() }
+}
+
+/// A jumble with props of two models in it, turned, stretched and in two skins.
+fn with_props(seed: u32, props: u32, scale: f32) -> Geometry {
+    let model = |seed: u32| jumble(seed, 400).into_iter().skip(12).filter(|triangle| triangle.surface.is_drawn());
+    let prop = |index: u32| {
+        let random = |part: u32| (hash_of([seed, index, part, 0]) >> 40) as f32 / (1 << 23) as f32 - 1.0;
+        let point = |part: u32| vec3(random(part), random(part + 1), random(part + 2));
+        let (x, y) = (point(0).normalize(), point(0).cross(point(3)).normalize());
+        let matrix = Mat3::from_cols(x, y * (1.0 + 0.3 * random(9)), x.cross(y)) * scale * (1.5 + random(10));
+        Prop { model: index % 2, skin: Some(index / 2 % 2), origin: point(6) * 500.0, matrix, is_solid: true }
+    };
+    Geometry {
+        world: jumble(seed, 300),
+        models: vec![model(seed + 100).collect(), model(seed + 200).collect()],
+        skins: vec![(0..MATERIALS).collect(), (0..MATERIALS).rev().collect()],
+        props: (0..props).map(prop).collect(),
+    }
+}
+
+/// The same level, with every prop's triangles copied into the world.
+fn flattened(Geometry { world, models, skins, props }: &Geometry) -> Vec<Triangle> {
+    let placed = props.iter().flat_map(|prop| {
+        models[prop.model as usize].iter().map(|&own| Triangle {
+            corners: own.corners.map(|corner| prop.origin + prop.matrix * corner),
+            material: skins[prop.skin.unwrap() as usize][own.material as usize],
+            ..own
+        })
+    });
+    world.iter().copied().chain(placed).collect()
+}
+
+fn histograms(geometry: &Geometry, quality: Quality, level: Level, cells: &[&[Vec3]]) -> Vec<Histogram> {
+    let stage = Stage::new(geometry, &geometry.skins, MATERIALS as usize);
+    let portraits = Portraits::of_models(&stage);
+    Samplers::new(&stage, &portraits, quality, level, cells.concat().len(), Context::default()).cells(cells).unwrap()
+}
+
+fn histogram(geometry: &Geometry, quality: Quality, eye: Vec3) -> Histogram {
+    histograms(geometry, quality, Level::new(), &[&[eye]]).remove(0)
+}
+
+/// The sum of the differences, in cube faces.
+fn difference(expected: impl IntoIterator<Item = (u32, f32)>, found: Histogram) -> f32 {
+    let mut left = BTreeMap::from_iter(expected);
+    assert!(left.len() > 20);
+    found.into_iter().for_each(|(key, coverage)| *left.entry(key).or_default() -= coverage);
+    left.values().map(|difference| difference.abs()).sum()
 }
 
 #[test]
@@ -83,48 +132,47 @@ fn every_sample_sees_what_brute_force_sees() {
     for seed in 0..4 {
         let triangles = jumble(seed, 3000);
         let eye = vec3(seed as f32 * 70.0, -31.0, 12.5);
-        let mut expected = brute_force(&triangles, eye, 16);
-        assert!(expected.len() > 20);
-        for (key, coverage) in
-            histogram(&Trees::new(&triangles, MATERIALS as usize), Quality::Draft, Level::new(), &[eye])
-        {
-            *expected.entry(key).or_default() -= coverage;
-        }
-        let stray_samples = expected.values().map(|difference| difference.abs()).sum::<f32>() * 256.0;
+        let expected = brute_force(&triangles, eye, 16);
+        let stray_samples = difference(expected, histogram(&bare(triangles), Quality::Draft, eye)) * 256.0;
         assert!(stray_samples <= 2.0, "seed {seed}: {stray_samples} samples differ");
     }
 }
 
 #[test]
+fn at_reference_props_look_like_their_triangles_in_the_world() {
+    let (level, eye) = (with_props(5, 40, 0.15), vec3(20.0, -31.0, 12.5));
+    let expected = histogram(&bare(flattened(&level)), Quality::Reference, eye);
+    assert!(difference(expected.clone(), histogram(&bare(level.world.clone()), Quality::Reference, eye)) > 0.05);
+    assert!(difference(expected, histogram(&level, Quality::Reference, eye)) < 0.000_5);
+}
+
+#[test]
 fn every_instruction_set_gives_the_same_bits() {
-    let trees = Trees::new(&jumble(9, 5000), MATERIALS as usize);
     let best = Level::new();
     let levels = [Some(Level::baseline()), Some(best)].into_iter();
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-    let levels = levels
-        .chain([best.as_sse4_2().map(fearless_simd::Simd::level), best.as_avx2().map(fearless_simd::Simd::level)]);
+    let levels = levels.chain([best.as_avx2().map(fearless_simd::Simd::level)]);
     let levels: Vec<Level> = levels.flatten().collect();
+    let eyes: Vec<Vec3> = (0..4_u8).map(|step| Vec3::splat(f32::from(step) * 49.0)).collect();
+    let cells: Vec<&[Vec3]> = eyes.chunks(1).collect();
+    let scenes = [bare(jumble(9, 5000)), with_props(3, 150, 0.05)];
     let digest = |&level: &Level| {
-        let eyes = (0..24_u8).map(|step| Vec3::splat(f32::from(step) * 9.0));
-        let entries = eyes.flat_map(|eye| histogram(&trees, Quality::Normal, level, &[eye]));
+        let entries = scenes.iter().flat_map(|scene| histograms(scene, Quality::Normal, level, &cells)).flatten();
         hash_of(entries.flat_map(|(key, coverage)| [key, coverage.to_bits()]))
     };
     // Pinned, so that a machine of another architecture is compared too.
-    assert_eq!(
-        levels.iter().map(digest).collect::<Vec<_>>(),
-        vec![11_355_520_859_472_499_598; levels.len()],
-        "{levels:?}"
-    );
+    assert_eq!(levels.iter().map(digest).collect::<Vec<_>>(), vec![0; levels.len()], "{levels:?}");
 }
 
 #[test]
 fn a_cell_keeps_the_largest_coverage_of_its_probes() {
-    let trees = Trees::new(&jumble(2, 300), MATERIALS as usize);
-    let eyes: Vec<Vec3> = (0..40_u8).map(|step| vec3(5.0, 5.0, f32::from(step) * 10.0)).collect();
+    let level = bare(jumble(2, 300));
+    let eyes: Vec<Vec3> = (0..70_u8).map(|step| vec3(5.0, 5.0, f32::from(step) * 6.0)).collect();
     let mut expected = BTreeMap::<u32, f32>::new();
-    for (key, coverage) in eyes.iter().flat_map(|&eye| histogram(&trees, Quality::Normal, Level::new(), &[eye])) {
+    let alone = histograms(&level, Quality::Draft, Level::new(), &eyes.chunks(1).collect::<Vec<_>>());
+    for (key, coverage) in alone.into_iter().flatten() {
         let most = expected.entry(key).or_default();
         *most = most.max(coverage);
     }
-    assert_eq!(histogram(&trees, Quality::Normal, Level::new(), &eyes), Vec::from_iter(expected));
+    assert_eq!(histograms(&level, Quality::Draft, Level::new(), &[&eyes]), [Vec::from_iter(expected)]);
 }

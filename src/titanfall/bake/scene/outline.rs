@@ -2,17 +2,25 @@
 
 use glam::{IVec3, Vec3Swizzles};
 
-use super::Triangle;
+use crate::titanfall::bake::geometry::{Geometry, Triangle};
 
 /// A lower wall is a step or a kerb.
 const LOWEST_WALL: f32 = 24.0;
 const SHORTEST_LINE: i64 = 8;
 /// More lines than this would only blacken a picture.
 const MOST_LINES: usize = 40_000;
+/// Props are drawn too if they have no more triangles than this in all.
+const MOST_PROP_TRIANGLES: usize = 2_000_000;
 
-pub(super) fn of(triangles: &[Triangle]) -> Vec<[[f32; 2]; 2]> {
+pub(super) fn of(Geometry { world, models, props, .. }: &Geometry) -> Vec<[[f32; 2]; 2]> {
+    let are_few = props.iter().map(|prop| models[prop.model as usize].len()).sum::<usize>() <= MOST_PROP_TRIANGLES;
+    let placed = props.iter().filter(|prop| are_few && prop.is_solid).flat_map(|prop| {
+        let place = |&old: &Triangle| Triangle { corners: old.corners.map(|at| prop.origin + prop.matrix * at), ..old };
+        models[prop.model as usize].iter().map(place)
+    });
+    let triangles = world.iter().copied().chain(placed);
     let (mut lines, mut floor_edges) = (Vec::new(), Vec::new());
-    for triangle in triangles.iter().filter(|triangle| triangle.surface.is_counted() && !triangle.is_reverse) {
+    for triangle in triangles.filter(|triangle| triangle.surface.is_drawn() && !triangle.is_reverse) {
         let [a, b, c] = triangle.corners;
         let edges = [(a, b), (b, c), (c, a)].map(|(from, to)| {
             let (from, to) = (from.round().as_ivec3().to_array(), to.round().as_ivec3().to_array());

@@ -35,6 +35,9 @@ pub struct Bake {
     /// Bake only the cells that reach into this rectangle, in world units
     #[arg(long, value_name = "X0,Y0,X1,Y1", allow_hyphen_values = true, value_parser = parse_bounds)]
     bounds: Option<[[f32; 2]; 2]>,
+    /// Leave out scenery: the floors that no pilot is seen to reach from a spawn point
+    #[arg(long, conflicts_with = "probes")]
+    reachable_only: bool,
     /// Bake share K of N, counted from 1; `stbsp merge` joins the parts
     #[arg(long, value_name = "K/N")]
     shard: Option<Shard>,
@@ -118,7 +121,7 @@ impl Bake {
             QualityName::Normal => Quality::Normal,
             QualityName::Reference => Quality::Reference,
         };
-        (options.bounds, options.shard) = (self.bounds, self.shard);
+        (options.bounds, options.shard, options.reachable_only) = (self.bounds, self.shard, self.reachable_only);
         if let Some(path) = &self.probes {
             options.probes = Some(bake::read_probes(&read(path)?).about(path)?);
         }
