@@ -8,7 +8,7 @@ use super::table::formats;
 use crate::binary::Limit;
 use crate::picture::Picture;
 use crate::report::{Change, Summary, list};
-use crate::{Code, Context, Error, Finding, Inspection, Result, Source, json, text};
+use crate::{Code, Context, Error, Finding, Inspection, Remedy, Result, Source, json, text};
 
 const FILE_BYTES: Limit = Limit::new("bytes in a file that is read whole", 1 << 30);
 
@@ -22,7 +22,8 @@ macro_rules! define_document {
         others { $($(#[$_f:meta])* $other:ident = $_g:literal, $_h:literal, $_i:expr, $_j:ident;)* }
     ) => {
         /// The choices for each format. A file uses those of its own format and ignores the rest.
-        #[derive(Debug, Clone, Default)]
+        #[derive(Debug, Clone, Default, serde::Deserialize)]
+        #[serde(default, deny_unknown_fields)]
         #[non_exhaustive]
         pub struct Options {
             $($(#[$family_doc])* pub $family: $options,)*
@@ -35,6 +36,17 @@ macro_rules! define_document {
         pub enum Document {
             $($($(#[$doc])* $variant($file),)*)*
         }
+
+        $($(impl TryFrom<Document> for $file {
+            type Error = Error;
+
+            fn try_from(document: Document) -> Result<Self> {
+                match document {
+                    Document::$variant(file) => Ok(file),
+                    other => Err(other.instead_of([$(Format::$format),*][0])),
+                }
+            }
+        })*)*
 
         impl Format {
             /// The formats that a game's file of this format can be converted to.
@@ -164,6 +176,11 @@ impl Document {
     /// The formats that [`Document::convert`] can write this one as.
     pub fn targets(&self) -> Vec<Format> {
         self.format().targets()
+    }
+
+    fn instead_of(&self, wanted: Format) -> Error {
+        Error::refused(format!("this is {}, and the command needs {wanted}", self.format()))
+            .with_remedy(Remedy::job("info"), "says what a file is")
     }
 
     fn ensure_target(&self, target: Format) -> Result<()> {

@@ -9,7 +9,7 @@ use super::journal::recover;
 use super::paths::{About, folder_of, name_of, unreadable};
 use super::search::find_one;
 use super::streams::{is_dash, streams_at};
-use crate::{Context, Document, Error, ErrorKind, Format, Options, Remedy, Result};
+use crate::{Context, Document, Error, ErrorKind, Options, Result};
 
 /// The most that is taken from a pipe or a file that is not game data.
 const MOST_BYTES: u64 = 1 << 30;
@@ -67,11 +67,9 @@ impl Opened {
         Document::read_owned(std::mem::take(&mut self.bytes), options).about(&self.path)
     }
 
-    /// The error for a job that was given a file of another format.
-    pub fn wrong_format(&self, found: &Document, wanted: Format) -> Error {
-        Error::refused(format!("this is {}, and the command needs {wanted}", found.format()))
-            .with_remedy(Remedy::job("info"), "says what a file is")
-            .about(&self.path)
+    /// As [`Opened::parse`], for a job that needs one type of file, such as a [`CastleFile`](crate::stronghold::CastleFile).
+    pub fn parse_as<T: TryFrom<Document, Error = Error>>(&mut self, options: &Options) -> Result<T> {
+        self.parse(options)?.try_into().about(&self.path)
     }
 }
 

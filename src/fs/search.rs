@@ -77,6 +77,8 @@ pub struct Found {
 pub struct Search {
     bounds: Bounds,
     depth: Option<usize>,
+    formats: Option<&'static [Format]>,
+    also: Option<fn(&str) -> bool>,
 }
 
 impl Search {
@@ -98,6 +100,18 @@ impl Search {
     #[must_use]
     pub fn shallow(self) -> Self {
         Self { depth: Some(1), ..self }
+    }
+
+    /// In a folder, takes only these formats and their documents.
+    #[must_use]
+    pub fn only(self, formats: &'static [Format]) -> Self {
+        Self { formats: Some(formats), ..self }
+    }
+
+    /// In a folder, also takes the files of no format whose names pass this test.
+    #[must_use]
+    pub(super) fn also(self, is_wanted: fn(&str) -> bool) -> Self {
+        Self { also: Some(is_wanted), ..self }
     }
 
     /// Searches files, folders and wildcards.
@@ -128,26 +142,37 @@ impl Search {
         let before = (found.inputs.len(), found.errors.len());
         for met in walk(folder, self.depth.unwrap_or(usize::MAX), &self.bounds) {
             let met = match met {
-                Met::File(path) if format_by_name(&path).is_some() => unless_apple_double(path),
+                Met::File(path) if self.is_candidate(&path) => unless_apple_double(path),
                 Met::File(_) => continue,
                 other => other,
             };
             match met {
-                Met::File(path) => found.add(folder, path),
+                Met::File(path) => self.add(folder, path, found),
                 Met::Folder(_) => {}
                 Met::PassedOver(passed) => found.passed_over.push(passed),
                 Met::Error(error) => found.errors.push(error),
             }
         }
         if before == (found.inputs.len(), found.errors.len()) {
-            let hint = format!("worldkiln reads {}", Format::readable());
-            found.errors.push(refusal(folder, "the folder holds no file that worldkiln reads", hint));
+            found.errors.push(match self.formats {
+                Some(formats) => {
+                    let names = formats.iter().map(|format| format!(".{}", format.extension()));
+                    let message = format!("the folder holds no {}", names.collect::<Vec<_>>().join(" or "));
+                    refusal(folder, message, "check the folder's name")
+                }
+                None => {
+                    let hint = format!("worldkiln reads {}", Format::readable());
+                    refusal(folder, "the folder holds no file that worldkiln reads", hint)
+                }
+            });
         }
     }
-}
 
-impl Found {
-    fn add(&mut self, folder: &Path, path: PathBuf) {
+    fn is_candidate(&self, path: &Path) -> bool {
+        format_by_name(path).is_some() || self.also.is_some_and(|is_wanted| is_wanted(&name_of(path)))
+    }
+
+    fn add(&self, folder: &Path, path: PathBuf, found: &mut Found) {
         let format = match format_by_name(&path) {
             // Mods are full of other programs' `.json`, which nobody expects us to read.
             Some(Format::Json) => match our_json(&path) {
@@ -155,12 +180,15 @@ impl Found {
                 None => return,
             },
             Some(format) if format.shares_extension() && !starts_as(&path, format) => {
-                return self.passed_over.push(PassedOver { path, reason: Reason::OtherContent });
+                return found.passed_over.push(PassedOver { path, reason: Reason::OtherContent });
             }
             format => format,
         };
+        if format.zip(self.formats).is_some_and(|(format, wanted)| !wanted.contains(&format)) {
+            return found.passed_over.push(PassedOver { path, reason: Reason::OtherFormat });
+        }
         let depth = path.strip_prefix(folder).map_or(1, |relative| relative.iter().count());
-        self.inputs.push(Input { path, format, depth });
+        found.inputs.push(Input { path, format, depth });
     }
 }
 

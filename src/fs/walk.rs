@@ -36,6 +36,8 @@ pub enum Reason {
     AppleDouble,
     /// Another program's file, with an extension that a game uses too.
     OtherContent,
+    /// A game's file that the job does not work on.
+    OtherFormat,
 }
 
 impl fmt::Display for Reason {
@@ -47,6 +49,7 @@ impl fmt::Display for Reason {
             Self::OutsideFence => "the link leads out of the opened folder",
             Self::AppleDouble => "an AppleDouble file holds only the notes of macOS on another file",
             Self::OtherContent => "the content is not the game's format of that extension",
+            Self::OtherFormat => "another format is needed here",
         })
     }
 }

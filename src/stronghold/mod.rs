@@ -46,7 +46,7 @@ mod options;
 mod repair;
 mod rules;
 mod sample;
-mod slots;
+pub(crate) mod slots;
 mod stats;
 mod summary;
 mod tile;

@@ -36,7 +36,7 @@ pub(super) fn split_path(path: &str) -> (&str, &str) {
 /// The lords that castles' paths suggest, each with the indexes of its paths, in the order of first appearance.
 ///
 /// A folder is a lord, unless its castles are numbered after the game's lords or are too many for one.
-pub(super) fn group_by_lord(paths: &[&str]) -> Vec<(String, Vec<usize>)> {
+pub(crate) fn group_by_lord(paths: &[&str]) -> Vec<(String, Vec<usize>)> {
     let mut sizes: BTreeMap<&str, usize> = BTreeMap::new();
     paths.iter().for_each(|path| *sizes.entry(split_path(path).0).or_default() += 1);
     let (mut groups, mut places) = (Vec::<(String, Vec<usize>)>::new(), BTreeMap::new());

@@ -25,7 +25,9 @@ pub(super) fn checker<'a>(session: &'a Session, draft: &Draft) -> impl FnOnce() 
         // Saving mends an .aiv's container, but an .aivjson keeps its author's keys, and with them their findings.
         let saved = (base.edition() == Edition::Definitive).then(|| base.save(&castle, base.edition(), Loss::Refuse));
         match saved {
-            Some(Ok(saved)) if saved.findings.is_empty() => castle_file(&saved.bytes)?.check(&Context::default(), options),
+            Some(Ok(saved)) if saved.findings.is_empty() => {
+                castle_file(&saved.bytes)?.check(&Context::default(), options)
+            }
             _ => Ok(castle.check(options.target.unwrap_or(base.edition()), &options.costs)),
         }
     }

@@ -6,10 +6,10 @@ use super::refusal::Answer;
 use super::reply::Reply;
 use super::request::SiteChoice;
 use super::session::Session;
+use crate::Error;
 use crate::picture::{Colour, Image};
-use crate::stronghold::map::{Footprint, MapFile, RULE_NOTICE, Site, Terrain};
+use crate::stronghold::map::{Footprint, MapFile, RULE_NOTICE, Site, Terrain, codes};
 use crate::stronghold::{GRID, Tile};
-use crate::{Error, Finding};
 
 fn with_site<T>(session: &Session, choice: &SiteChoice, work: impl FnOnce(&Terrain, &Site) -> Answer<T>) -> Answer<T> {
     let open = session.stored(&choice.map)?;
@@ -50,7 +50,7 @@ pub(super) fn fit(session: &Session, choice: &SiteChoice) -> Answer<Reply> {
     with_site(session, choice, |terrain, site| {
         let fit = site.fit(&footprint);
         let blocked = site.blocked_items(&footprint).into_iter().map(|blocked| {
-            let finding = Finding::warning("blocked", format!("the map blocks step {}: {blocked}", blocked.step));
+            let finding = codes::BLOCKED.finding(format!("the map blocks step {}: {blocked}", blocked.step));
             finding.with("step", blocked.step).with("x", blocked.tile.x).with("y", blocked.tile.y)
         });
         Ok(Reply::json(&json!({

@@ -8,9 +8,9 @@ use super::reply::Reply;
 use super::request::{AssetChoice, Channels, TileChoice};
 use super::session::Session;
 use crate::firefall::AssetId;
-use crate::firefall::vtex::{LAYERS, LEVELS, Region, Selection, TextureSet, TileView, level_name};
+use crate::firefall::vtex::{LAYERS, LEVELS, Region, Selection, TextureSet, TileView, codes, level_name};
 use crate::picture::Image;
-use crate::{Context, Document, Error, Finding};
+use crate::{Context, Document, Error, Severity};
 
 const MOST_TILES: usize = 64;
 
@@ -95,7 +95,7 @@ pub(super) fn asset(session: &Session, choice: &AssetChoice, caller: &Context<'_
     if level > 0 {
         let message =
             format!("the picture is {width} x {height} pixels, from level {level}: no sharper level is at hand");
-        findings.push(Finding::warning("level-missing", message).with("level", level));
+        findings.push(codes::LEVEL_MISSING.finding(message).with_severity(Severity::Warning).with("level", level));
     }
     let [png] = png;
     Ok((

@@ -35,7 +35,7 @@ fn every_command_has_an_example_and_is_completed() {
 fn the_demo_is_sound() {
     let scratch = Scratch::new();
     scratch.expect(0, &["demo", "my sämples"]);
-    assert!(scratch.expect(0, &["check", "--strict", "my sämples"]).stdout.contains("0 errors, 0 warnings"));
+    assert!(scratch.expect(0, &["check", "--strict", "my sämples"]).stderr.contains("0 errors, 0 warnings"));
     assert!(scratch.read("my sämples/castle/kilnhold.png").starts_with(b"\x89PNG"));
 }
 
@@ -50,7 +50,7 @@ fn a_batch_keeps_subfolders_and_goes_on_after_a_bad_file() {
         scratch.expect(1, &["convert", "my pack", "--to", "aiv", "--out-dir", "out", "--force", "--jobs", jobs])
     });
     assert_eq!((&one.stdout, &one.stderr), (&many.stdout, &many.stderr));
-    assert!(one.stdout.contains("converted 2 files") && one.stdout.contains("1 failed"), "{one:?}");
+    assert!(one.stderr.contains("converted 2 files") && one.stderr.contains("1 failed"), "{one:?}");
     assert!(["out/żółw/Rat 1.aiv", "out/b.aiv"].iter().all(|name| scratch.read(name) == scratch.read("stored.aiv")));
 }
 

@@ -4,7 +4,13 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod conventions;
+#[cfg(unix)]
+mod finding;
+mod folders;
+#[cfg(target_os = "linux")]
+mod sets;
 mod stored;
+mod text;
 mod transcripts;
 #[cfg(unix)]
 mod writing;

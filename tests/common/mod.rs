@@ -84,6 +84,13 @@ impl Scratch {
         Ran { code: output.status.code().unwrap(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
     }
 
+    /// As [`Scratch::expect`], for arguments without spaces.
+    #[cfg(feature = "cli")]
+    #[track_caller]
+    pub fn expect_line(&self, code: i32, line: &str) -> Ran {
+        self.expect(code, &line.split(' ').collect::<Vec<_>>())
+    }
+
     /// Runs a command that must exit with `code`.
     #[cfg(feature = "cli")]
     #[track_caller]

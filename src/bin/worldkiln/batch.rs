@@ -9,7 +9,7 @@ use worldkiln::fs::{Input, Search, Task, assign_outputs};
 
 use crate::App;
 use crate::failure::Outcome;
-use crate::terminal::Bar;
+use crate::terminal::{Bar, Terminal};
 
 /// Results wait in memory for their turn, so only this many files a thread are taken on at a time.
 const FILES_PER_THREAD: usize = 32;
@@ -44,7 +44,12 @@ pub struct Batch<'a> {
 impl<'a> Batch<'a> {
     /// `out_dir` is where the command writes, which is not searched.
     pub fn find(app: &'a App, paths: &[PathBuf], out_dir: Option<&Path>) -> Self {
-        let found = out_dir.map_or_else(Search::default, |out_dir| Search::default().skipping(out_dir)).find(paths);
+        Self::search(app, Search::default(), paths, out_dir)
+    }
+
+    /// As [`Batch::find`], for a command that takes other files from a folder than the usual ones.
+    pub fn search(app: &'a App, search: Search, paths: &[PathBuf], out_dir: Option<&Path>) -> Self {
+        let found = out_dir.into_iter().fold(search, Search::skipping).find(paths);
         let failed = found.errors.len() as u64;
         app.terminal.passed_over(found.passed_over);
         found.errors.into_iter().for_each(|error| app.terminal.failure(&error.into()));
@@ -85,26 +90,37 @@ impl<'a> Batch<'a> {
         label: &str,
         plan: impl FnOnce(Vec<Input>) -> Vec<worldkiln::Result<P>>,
         work: impl Fn(P, Progress<'_>) -> Outcome<T> + Sync,
-        mut report: impl FnMut(T),
+        report: impl FnMut(T),
     ) -> Tally {
-        let terminal = &self.app.terminal;
-        let mut tasks = plan(self.inputs).into_iter();
-        let meter = Meter { bar: terminal.progress(label), total: tasks.len() as u64, done: AtomicU64::new(0) };
-        let mut tally = Tally { handled: 0, failed: self.failed };
-        loop {
-            let chunk: Vec<_> = tasks.by_ref().take(FILES_PER_THREAD * rayon::current_num_threads()).collect();
-            if chunk.is_empty() || (terminal.is_closed() && !self.writes) {
-                return tally;
-            }
-            let results: Vec<_> =
-                chunk.into_par_iter().map(|task| meter.track(|progress| work(task?, progress))).collect();
-            for result in results {
-                match result.map(&mut report) {
-                    Ok(()) => tally.handled += 1,
-                    Err(failure) => {
-                        terminal.failure(&failure);
-                        tally.failed += 1;
-                    }
+        let work = |task: worldkiln::Result<P>, progress: Progress<'_>| work(task?, progress);
+        let tally = run_in_order(&self.app.terminal, label, plan(self.inputs), self.writes, work, report);
+        Tally { failed: tally.failed + self.failed, ..tally }
+    }
+}
+
+/// Calls `work` on each task in parallel, and `report` in their order. Unless it `writes`, it ends when stdout closes.
+pub fn run_in_order<P: Send, T: Send>(
+    terminal: &Terminal,
+    label: &str,
+    tasks: Vec<P>,
+    writes: bool,
+    work: impl Fn(P, Progress<'_>) -> Outcome<T> + Sync,
+    mut report: impl FnMut(T),
+) -> Tally {
+    let meter = Meter { bar: terminal.progress(label), total: tasks.len() as u64, done: AtomicU64::new(0) };
+    let (mut tasks, mut tally) = (tasks.into_iter(), Tally::default());
+    loop {
+        let chunk: Vec<_> = tasks.by_ref().take(FILES_PER_THREAD * rayon::current_num_threads()).collect();
+        if chunk.is_empty() || (terminal.is_closed() && !writes) {
+            return tally;
+        }
+        let results: Vec<_> = chunk.into_par_iter().map(|task| meter.track(|progress| work(task, progress))).collect();
+        for result in results {
+            match result.map(&mut report) {
+                Ok(()) => tally.handled += 1,
+                Err(failure) => {
+                    terminal.failure(&failure);
+                    tally.failed += 1;
                 }
             }
         }

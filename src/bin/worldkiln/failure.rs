@@ -31,16 +31,9 @@ pub struct Failure {
 
 impl Failure {
     pub fn usage(message: impl Into<String>, hint: impl Into<String>) -> Self {
-        Self { verdict: Verdict::WrongUsage, ..refusal(message, hint).into() }
+        let error = Error::new(ErrorKind::Refused, message).with_hint(hint);
+        Self { verdict: Verdict::WrongUsage, ..error.into() }
     }
-
-    pub fn refused(path: &Path, message: impl Into<String>, hint: impl Into<String>) -> Self {
-        Self { path: Some(path.to_owned()), ..refusal(message, hint).into() }
-    }
-}
-
-fn refusal(message: impl Into<String>, hint: impl Into<String>) -> Error {
-    Error::new(ErrorKind::Refused, message).with_hint(hint)
 }
 
 impl From<Error> for Failure {

@@ -4,18 +4,20 @@ mod batch;
 mod commands;
 mod failure;
 mod findings;
+mod picture_file;
 #[cfg(feature = "viewer")]
 mod serve;
 mod signals;
+mod strictness;
 mod terminal;
 
 use std::process::ExitCode;
 
 use clap::Parser;
+use worldkiln::fs::Output;
 
 use crate::failure::Verdict;
 use crate::terminal::Terminal;
-use worldkiln::fs::Output;
 
 /// Opens, checks, draws, converts and rebuilds the world data of Stronghold Crusader, Firefall and Titanfall 2
 #[derive(Debug, Parser)]

@@ -12,7 +12,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle, WeakProgressBar};
 use serde::Serialize;
 use worldkiln::fs::PassedOver;
 use worldkiln::report::{Table, grouped, printable};
-use worldkiln::{Finding, Remedy, Severity};
+use worldkiln::{Context, Finding, Remedy, Severity};
 
 use crate::failure::Failure;
 
@@ -104,7 +104,17 @@ impl Terminal {
 
     /// A result as one line of JSON.
     pub fn json(&self, value: &impl Serialize) {
-        self.buffered(|out| serde_json::to_writer(&mut *out, value).map_err(Into::into).and_then(|()| writeln!(out)));
+        self.json_lines([value]);
+    }
+
+    /// Results as a line of JSON each.
+    pub fn json_lines(&self, values: impl IntoIterator<Item = impl Serialize>) {
+        self.buffered(|out| {
+            values.into_iter().try_for_each(|value| {
+                serde_json::to_writer(&mut *out, &value)?;
+                writeln!(out)
+            })
+        });
     }
 
     /// A result that is a file's content.
@@ -216,6 +226,12 @@ impl Terminal {
         bar.set_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()).progress_chars("=> "));
         *current = Some(bar.downgrade());
         Bar(Some(bar))
+    }
+
+    /// Runs a job of the library under a progress bar.
+    pub fn job<T>(&self, label: &str, run: impl FnOnce(&Context<'_>) -> T) -> T {
+        let bar = self.progress(label);
+        run(&Context::default().with_progress(&|done, total| bar.set(done, total)))
     }
 
     /// Whether every result was delivered. A reader that left early, as `head` does, is no failure.

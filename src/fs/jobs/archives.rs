@@ -8,8 +8,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::prelude::*;
 
-use crate::fs::paths::{refusal, unreadable};
-use crate::fs::{About, DiskFolder, Output, folder_of, inside, name_of, real_path};
+use crate::fs::paths::{About, refusal, unreadable};
+use crate::fs::{DiskFolder, Output, folder_of, inside, name_of, real_path};
 use crate::titanfall::vpk::{Archive, Entry, Selection};
 use crate::{Context, Error, Result};
 

@@ -11,6 +11,7 @@ use super::personality::Personality;
 use super::source::{JsonFile, about};
 use super::{lordjson, ucp2, ucp3};
 use crate::binary::{Folder, Limit};
+use crate::report::Table;
 use crate::stronghold::slots::split_path;
 use crate::{Context, Finding, Result};
 
@@ -92,6 +93,18 @@ impl Pack {
     /// The lords: those of UCP3, of UCP2, then of the Definitive Edition.
     pub fn lords(&self) -> &[Lord] {
         &self.lords
+    }
+
+    /// A row for each lord: `lord`, `layout`, `personality`, `path` within the pack, and the names of its `castles`.
+    pub fn table(&self) -> Table {
+        let mut table = Table::new(&["lord", "layout", "personality", "path", "castles"]);
+        for lord in &self.lords {
+            let castles: Vec<&str> = lord.castles.iter().map(|castle| split_path(&castle.path).1).collect();
+            let (name, path) = (lord.name().into(), lord.path().into());
+            let (layout, castles) = (lord.layout.to_string().into(), castles.join(", ").into());
+            table.push(vec![name, layout, lord.has_personality().into(), path, castles]);
+        }
+        table
     }
 
     /// What the [`Choice`] left open.

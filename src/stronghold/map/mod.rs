@@ -21,7 +21,7 @@
 
 mod blocks;
 mod choice;
-mod codes;
+pub(crate) mod codes;
 mod content;
 mod diamond;
 mod diff;
@@ -45,7 +45,7 @@ pub use drawing::Options;
 pub use file::MapFile;
 pub use footprint::Footprint;
 pub use ground::{Ground, Obstacle};
-pub use plans::SavedPlan;
+pub use plans::{SAVE_NOTICE, SavedPlan};
 pub use players::Start;
 pub use site::{Blocked, Fit, Site};
 pub use terrain::Terrain;

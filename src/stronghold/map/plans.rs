@@ -42,6 +42,10 @@ const MARKER_ROWS: usize = 22;
 const PAUSES: usize = 20;
 const FULL_FIT: i32 = 2;
 
+/// What every extraction says about itself.
+pub const SAVE_NOTICE: &str = "a save does not hold what was blocked, the markers of pikemen, swordsmen and Arabian \
+                               swordsmen, or more than the first item of a crowded step";
+
 /// An AI player's castle, as far as a saved game holds it.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]

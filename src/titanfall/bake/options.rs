@@ -5,9 +5,9 @@ use std::str::FromStr;
 
 use serde::Deserialize;
 
-use crate::titanfall::stbsp::{Conventions, Overrides, Suffixes, Version};
+use crate::titanfall::stbsp::{Conventions, Overrides, StbspFile, Suffixes, Version};
 use crate::titanfall::surface::normal_name;
-use crate::{Error, Result};
+use crate::{Error, Finding, Result};
 
 /// How a level is baked. The default bakes all of it for Titanfall 2, at normal quality.
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -32,6 +32,16 @@ pub struct Options {
     pub conventions: Conventions,
     /// What the GUIDs of rpak materials are made with, if not the usual ones of the version.
     pub suffixes: Option<Suffixes>,
+}
+
+impl Options {
+    /// Takes the version, the conventions and the GUIDs' suffixes from a file, such as one of the game's own.
+    ///
+    /// It gives the file's [assumptions](StbspFile::assumptions).
+    pub fn write_like(&mut self, file: &StbspFile) -> Vec<Finding> {
+        (self.version, self.conventions, self.suffixes) = (file.version(), file.conventions(), Some(file.suffixes()));
+        file.assumptions()
+    }
 }
 
 /// How many samples a probe takes on each face of its cube.

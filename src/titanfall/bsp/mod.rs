@@ -17,7 +17,6 @@ mod props;
 mod rotation;
 
 pub use file::{BspFile, Options};
-pub(crate) use level::{Level, Mesh};
+pub(crate) use level::Level;
 pub(crate) use lumps::{is_some_bsp, other_version};
 pub(crate) use materials::{Finish, Material};
-pub(crate) use models::{Model, Prop};

@@ -21,7 +21,6 @@ use crate::{Context, Error, Finding, Result};
 const MOST_NAMED: usize = 20;
 
 pub(crate) struct Model {
-    pub(crate) path: String,
     pub(crate) meshes: Vec<Vec<Triangle>>,
     /// Of all the meshes.
     pub(super) triangles: usize,
@@ -98,7 +97,7 @@ impl Models {
             if let Some((place, is_borrowed, mdl)) = result {
                 materials.borrowed.extend(is_borrowed.then_some(place));
                 file.is_animated = mdl.as_ref().is_ok_and(|mdl| !mdl.is_static);
-                file.found = Some((place.to_owned(), mdl.map(|mdl| loaded.add(&file.path, mdl, &uses, materials))));
+                file.found = Some((place.to_owned(), mdl.map(|mdl| loaded.add(mdl, &uses, materials))));
             }
             if !file.is_read() {
                 loaded.left_out.extend(uses.iter().map(|placed| placed.origin));
@@ -110,7 +109,7 @@ impl Models {
     }
 
     /// Gives the number of the model's triangles.
-    fn add(&mut self, path: &str, mdl: Mdl, uses: &[&Placed], materials: &mut Materials<'_>) -> usize {
+    fn add(&mut self, mdl: Mdl, uses: &[&Placed], materials: &mut Materials<'_>) -> usize {
         // Meshes of one slot look alike in every skin.
         let mut by_slot = BTreeMap::<usize, Vec<Triangle>>::new();
         for mesh in mdl.meshes.into_iter().filter(|mesh| !mesh.triangles.is_empty()) {
@@ -139,7 +138,7 @@ impl Models {
         }
         by_slot.values_mut().for_each(Vec::shrink_to_fit);
         let triangles = by_slot.values().map(Vec::len).sum();
-        self.models.push(Model { path: path.to_owned(), meshes: by_slot.into_values().collect(), triangles, skins });
+        self.models.push(Model { meshes: by_slot.into_values().collect(), triangles, skins });
         triangles
     }
 

@@ -5,9 +5,8 @@ use std::path::PathBuf;
 use worldkiln::fs::Opened;
 use worldkiln::fs::jobs::game_files;
 use worldkiln::report::Table;
-use worldkiln::titanfall::GameFiles;
 use worldkiln::titanfall::bsp::{self, BspFile};
-use worldkiln::{Context, Document, Finding, Format, Options};
+use worldkiln::{Context, Finding, Options};
 
 use crate::App;
 use crate::failure::{About, Outcome, Verdict};
@@ -20,16 +19,13 @@ use crate::terminal::TableFlags;
 pub struct GameFlag {
     /// Also look for models and .vmt files here: the game's folder, a mod's, or one of VPKs; can be repeated
     #[arg(long, value_name = "DIR")]
-    game: Vec<PathBuf>,
+    pub game: Vec<PathBuf>,
 }
 
 impl GameFlag {
-    pub fn files(&self) -> Outcome<GameFiles> {
-        Ok(game_files(&self.game)?)
-    }
-
     pub fn apply(&self, options: &mut Options) -> Outcome<()> {
-        self.files().map(|game| options.bsp.game = game)
+        options.bsp.game = game_files(&self.game)?;
+        Ok(())
     }
 }
 
@@ -69,10 +65,7 @@ impl List {
         let mut options = Options::default();
         self.game.apply(&mut options)?;
         let mut opened = Opened::find(&self.map)?;
-        let map = match opened.parse(&options)? {
-            Document::Bsp(map) => map,
-            other => return Err(opened.wrong_format(&other, Format::Bsp).into()),
-        };
+        let map = opened.parse_as(&options)?;
         let (table, notes) = list(&map, &opened.context(), &options.bsp).about(&opened.path)?;
         app.terminal.warn(&opened.path, &notes);
         app.terminal.table(&opened.path, key, &table, &self.table);

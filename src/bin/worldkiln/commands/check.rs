@@ -3,16 +3,17 @@
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
-use worldkiln::report::{count, printable};
-use worldkiln::{Code, Finding, Format, Options, Progress, Severity};
+use worldkiln::fs::{Input, Opened};
+use worldkiln::report::count;
+use worldkiln::{Finding, Format, Options, Progress};
 
 use super::{ReadFlags, castle, vtex};
 use crate::App;
 use crate::batch::Batch;
-use crate::failure::{Outcome, Verdict};
+use crate::failure::Outcome;
 use crate::findings::Findings;
+use crate::strictness::{Counts, Strictness};
 use crate::terminal::AboutFile;
-use worldkiln::fs::{Input, Opened};
 
 #[derive(Debug, clap::Args)]
 #[command(
@@ -22,12 +23,8 @@ pub struct Check {
     /// Files, folders or wildcards; - is stdin
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// Fail on warnings too
-    #[arg(long)]
-    strict: bool,
-    /// Silence the findings of this code; can be repeated
-    #[arg(long, value_name = "CODE", value_delimiter = ',')]
-    allow: Vec<String>,
+    #[command(flatten)]
+    strictness: Strictness,
     #[command(flatten)]
     castle: castle::flags::CheckFlags,
     #[command(flatten)]
@@ -50,20 +47,14 @@ impl Check {
         self.game.apply(&mut options)?;
         self.castle.apply(&mut options)?;
         self.vtex.apply(&mut options)?;
-        let [mut notes, mut warnings, mut errors] = [0; 3];
-        self.caution_about_unknown_codes(app);
+        self.strictness.caution_about_unknown_codes(app);
+        let mut counts = Counts::default();
         let mut findings = Findings::results(&app.terminal);
         let tally = Batch::find(app, &self.paths, None).read(
             "checking",
             |Input { path, .. }, progress| Ok((self.check(&path, &options, progress), path)),
             |(checked, path)| {
-                for finding in &checked.findings {
-                    *match finding.severity {
-                        Severity::Note => &mut notes,
-                        Severity::Warning => &mut warnings,
-                        Severity::Error => &mut errors,
-                    } += 1;
-                }
+                counts.add(&checked.findings);
                 match app.terminal.wants_json() {
                     true => app.terminal.json(&AboutFile::new(&path, checked)),
                     false => findings.add(&path, &checked.findings),
@@ -71,22 +62,9 @@ impl Check {
             },
         );
         findings.finish();
-        errors += tally.failed;
-        let found = [count(errors, "error"), count(warnings, "warning"), count(notes, "note")].join(", ");
-        app.terminal.aside(format_args!("checked {}: {found}", count(tally.handled, "file")));
-        Ok(Verdict::done_if(errors == 0 && !(self.strict && warnings > 0)))
-    }
-
-    /// Scripts with a misspelled code exist, so it is no error.
-    fn caution_about_unknown_codes(&self, app: &App) {
-        for name in self.allow.iter().map(|name| name.trim()).filter(|name| !name.is_empty()) {
-            if let Some(Code { name: nearest, .. }) =
-                Code::nearest(name).filter(|it| !it.name.eq_ignore_ascii_case(name))
-            {
-                let name = printable(name);
-                app.terminal.caution(format_args!("--allow knows no code `{name}`; the nearest is `{nearest}`"));
-            }
-        }
+        counts.errors += tally.failed;
+        app.terminal.aside(format_args!("checked {}: {counts}", count(tally.handled, "file")));
+        Ok(self.strictness.verdict(&counts))
     }
 
     /// A file that cannot be read is a finding like any other, but one that `--allow` does not silence.
@@ -97,7 +75,7 @@ impl Check {
             let document = opened.parse(options)?;
             format = Some(document.format());
             let mut findings = document.check(&opened.context().with_progress(progress), options)?;
-            findings.retain(|finding| !self.allow.iter().any(|code| code.trim().eq_ignore_ascii_case(finding.code)));
+            self.strictness.silence(&mut findings);
             Ok(findings)
         });
         Checked { format, findings: findings.unwrap_or_else(|error| vec![Finding::from(&error)]) }

@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
+use worldkiln::fs::inside;
 use worldkiln::report::count;
 use worldkiln::{Context, Document, Format, MemoryFolder, Options};
 
 use crate::App;
 use crate::failure::{Outcome, Verdict};
 use crate::terminal::{AboutFile, shown};
-use worldkiln::fs::inside;
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  worldkiln demo samples")]

@@ -9,10 +9,10 @@ use worldkiln::report::{Change, count, grouped};
 use worldkiln::{Context, Document, Format, Options};
 
 use super::ReadFlags;
-use super::render::PictureFile;
 use crate::App;
 use crate::batch::Batch;
 use crate::failure::{About, Failure, Outcome, Verdict};
+use crate::picture_file::PictureFile;
 use crate::terminal::{AboutFile, shown};
 
 /// Up to this many changes of two folders fit a screen as they are.

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 use worldkiln::Format;
+use worldkiln::fs::{Input, Opened};
 use worldkiln::report::{Summary, count};
 
 use super::ReadFlags;
@@ -11,7 +12,6 @@ use crate::App;
 use crate::batch::Batch;
 use crate::failure::{About, Outcome, Verdict};
 use crate::terminal::{AboutFile, shown};
-use worldkiln::fs::{Input, Opened};
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:\n  worldkiln info wolf1.aiv\n  worldkiln info Firefall/system/vt --json")]

@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 
 use serde::Serialize;
+use worldkiln::fs::Opened;
 use worldkiln::{Document, Format, Inspection};
 
 use super::ReadFlags;
 use crate::App;
 use crate::failure::{About, Outcome, Verdict};
 use crate::terminal::AboutFile;
-use worldkiln::fs::Opened;
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  worldkiln inspect wolf1.aiv")]

@@ -10,6 +10,7 @@ mod demo;
 mod diff;
 mod info;
 mod inspect;
+mod lord;
 mod minimap;
 mod render;
 mod stbsp;
@@ -43,9 +44,12 @@ pub enum Command {
     View(crate::serve::View),
     /// Write a sample of every format, with pictures
     Demo(demo::Demo),
-    /// Stronghold Crusader: count, repair and transform castles
+    /// Stronghold Crusader: count, repair and transform castles, and try them on maps
     #[command(subcommand, after_help = "Example:\n  worldkiln castle repair wolf1.aiv mended.aiv")]
     Castle(castle::Command),
+    /// Stronghold Crusader: list and check packs of lords, and port them to the Definitive Edition
+    #[command(subcommand, after_help = "Example:\n  worldkiln lord port my-pack --out-dir ported")]
+    Lord(lord::Command),
     /// Firefall: get textures out of the virtual texture, and put them in
     #[command(subcommand, after_help = "Example:\n  worldkiln vtex export Firefall/system/vt --all --out-dir textures")]
     Vtex(vtex::Command),
@@ -80,6 +84,7 @@ impl Command {
             Self::View(command) => command.run(app),
             Self::Demo(command) => command.run(app),
             Self::Castle(command) => command.run(app),
+            Self::Lord(command) => command.run(app),
             Self::Vtex(command) => command.run(app),
             Self::Minimap(command) => command.run(app),
             Self::Stbsp(command) => command.run(app),
@@ -113,7 +118,7 @@ pub struct ReadFlags {
 impl ReadFlags {
     pub fn options(&self) -> Outcome<Options> {
         let mut options = Options::default();
-        self.vtex.apply(&mut options)?;
+        options.vtex = self.vtex.options();
         self.minimap.apply(&mut options)?;
         self.stbsp.apply(&mut options)?;
         Ok(options)

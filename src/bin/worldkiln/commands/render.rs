@@ -3,18 +3,18 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use serde_json::json;
-use worldkiln::fs::{Input, Opened, Task, assign_outputs, is_dash};
+use worldkiln::fs::{Input, Opened, Task, assign_outputs};
 use worldkiln::picture::Picture;
 use worldkiln::report::count;
-use worldkiln::{Document, Finding, Options, Progress};
+use worldkiln::{Document, Options, Progress};
 
 use super::{ReadFlags, bake, castle, minimap, stbsp, vtex};
 use crate::App;
 use crate::batch::Batch;
 use crate::failure::{About, Failure, Outcome, Verdict};
 use crate::findings::Findings;
-use crate::terminal::{AboutFile, shown};
+use crate::picture_file::{Drawn, PictureFile};
+use crate::terminal::shown;
 
 #[derive(Debug, clap::Args)]
 #[command(override_usage = "worldkiln render FILE OUT\n       worldkiln render PATH... --out-dir DIR")]
@@ -59,7 +59,9 @@ impl Render {
             (Some(out_dir), _) => self.draw_all(app, out_dir, &self.options()?),
             (None, [file, out]) => {
                 let (out, options) = (PictureFile::new(app, out)?, self.options()?);
-                if let Some(verdict) = castle::sheet::draw_if_castles(app, file, &out)? {
+                if let Some((sheet, verdict)) = castle::sheet::draw_if_castles(app, file, &options.castle)? {
+                    out.write(&sheet)?;
+                    out.report(file, &sheet);
                     return Ok(verdict);
                 }
                 let (mut opened, bar) = (Opened::find(file)?, app.terminal.progress("drawing"));
@@ -141,59 +143,4 @@ fn name_pictures(inputs: Vec<Input>, out_dir: &Path, extension: &str) -> Vec<wor
         let plain = input.output_in(out_dir, extension);
         Some(vec![if wanted[&plain] == 1 { plain } else { input.place_in(out_dir).with_added_extension(extension) }])
     })
-}
-
-/// What is reported of a picture.
-struct Drawn {
-    width: u32,
-    height: u32,
-    notes: Vec<Finding>,
-}
-
-impl Drawn {
-    fn of(picture: &Picture) -> Self {
-        Self { width: picture.width(), height: picture.height(), notes: picture.notes().to_vec() }
-    }
-
-    fn print_json(&self, app: &App, source: &Path, output: &Path) {
-        let (output, Self { width, height, notes }) = (output.to_string_lossy(), self);
-        let body = json!({ "output": output, "width": width, "height": height, "findings": notes });
-        app.terminal.json(&AboutFile::new(source, body));
-    }
-}
-
-/// Where a picture goes, tried before it is drawn.
-pub struct PictureFile<'a> {
-    app: &'a App,
-    path: &'a Path,
-    is_svg: bool,
-    is_apng: bool,
-}
-
-impl<'a> PictureFile<'a> {
-    pub fn new(app: &'a App, path: &'a Path) -> Outcome<Self> {
-        let ends_in = |wanted: &str| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted));
-        if !(is_dash(path) || ["png", "apng", "svg"].into_iter().any(ends_in)) {
-            return Err(Failure::usage(format!("{} is no name for a picture", shown(path)), "end it in .png or .svg"));
-        }
-        app.output.permit(path)?;
-        Ok(Self { app, path, is_svg: ends_in("svg"), is_apng: ends_in("apng") })
-    }
-
-    pub fn write(&self, picture: &Picture) -> Outcome<()> {
-        let bytes = if self.is_svg { picture.to_svg().map(String::into_bytes) } else { picture.to_png() };
-        Ok(self.app.output.write(self.path, &bytes.about(self.path)?)?)
-    }
-
-    /// Says that the picture of `source` was written, as the result of a command.
-    pub fn report(&self, source: &Path, picture: &Picture) {
-        let (terminal, width, height) = (&self.app.terminal, picture.width(), picture.height());
-        if terminal.wants_json() && !is_dash(self.path) {
-            return Drawn::of(picture).print_json(self.app, source, self.path);
-        }
-        terminal.warn(source, picture.notes());
-        if !is_dash(self.path) {
-            terminal.status(format_args!("wrote {} ({width} x {height})", shown(self.path)));
-        }
-    }
 }

@@ -8,9 +8,10 @@ use serde_json::Value;
 use super::data::{Data, item};
 use super::schema::{Material, Mesh, Primitive, Root};
 use crate::titanfall::bsp::{self, Finish};
+use crate::titanfall::game::Search;
 use crate::titanfall::limits::NAME_BYTES;
 use crate::titanfall::surface::{Surface, Triangle, normal_name};
-use crate::titanfall::{GameFiles, vmt};
+use crate::titanfall::vmt;
 use crate::{Error, Result};
 
 const TRIANGLES: u32 = 4;
@@ -33,14 +34,14 @@ pub(super) fn size(root: &Root, mesh: &Mesh) -> [u64; 2] {
 pub(super) struct Meshes<'a> {
     root: &'a Root,
     data: &'a Data<'a>,
-    game: &'a GameFiles,
+    game: &'a Search<'a>,
     /// Each name's number, and what its `.vmt` says: whether it hides, and whether it has two sides.
     known: BTreeMap<String, (u32, bool, bool)>,
     pub materials: Vec<bsp::Material>,
 }
 
 impl<'a> Meshes<'a> {
-    pub fn new(root: &'a Root, data: &'a Data<'a>, game: &'a GameFiles) -> Self {
+    pub fn new(root: &'a Root, data: &'a Data<'a>, game: &'a Search<'a>) -> Self {
         Self { root, data, game, known: BTreeMap::new(), materials: Vec::new() }
     }
 

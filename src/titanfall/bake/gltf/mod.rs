@@ -71,7 +71,8 @@ pub(super) fn read(source: &dyn Source, game: &GameFiles, context: Context<'_>) 
     let [vertices, mut held] = sizes.fold([0_u64; 2], |all, own| [0, 1].map(|at| all[at].saturating_add(own[at])));
     TRIANGLES.check(held).and(PLACED_VERTICES.check(vertices))?;
 
-    let (mut meshes, mut room, mut unnamed) = (Meshes::new(&root, &data, game), ROOM_FOR_COPIES, 0);
+    let game = game.search(context);
+    let (mut meshes, mut room, mut unnamed) = (Meshes::new(&root, &data, &game), ROOM_FOR_COPIES, 0);
     for (&index, places) in &places {
         let mesh = &root.meshes[index];
         let parts = meshes.read(mesh).map_err(|error| error.within(format_args!("mesh {index}")))?;

@@ -18,7 +18,7 @@ pub struct Scene {
     pub(super) materials: Vec<Material>,
     names: Vec<String>,
     /// Where a player's feet are.
-    pub(super) spawn_points: Vec<Vec3>,
+    pub(crate) spawn_points: Vec<Vec3>,
     pub(super) props_left_out: u32,
     notes: Vec<Finding>,
 }

@@ -3,19 +3,21 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
+use worldkiln::fs::jobs::{BakeFiles, bake_level};
+use worldkiln::fs::{Opened, ensure_distinct, is_dash};
 use worldkiln::titanfall::bake::{self, Quality, Shard};
 use worldkiln::titanfall::stbsp::Version;
-use worldkiln::{Document, Format};
+use worldkiln::{Context, Finding};
 
-use super::{parse_scale, read_scene, report};
+use super::{parse_scale, report};
 use crate::App;
-use crate::failure::{About, Failure, Outcome, Verdict};
+use crate::commands::bsp::GameFlag;
+use crate::failure::{Failure, Outcome, Verdict};
 use crate::terminal::shown;
-use worldkiln::fs::{Opened, read};
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
-  worldkiln stbsp bake mp_outpost.bsp mp_outpost.stbsp
+  worldkiln stbsp bake mp_outpost.bsp mp_outpost.stbsp --game Titanfall2
   worldkiln stbsp bake level.glb level.stbsp --scale 39.37 --like r2/maps/mp_complex3.stbsp
   worldkiln stbsp bake mp_outpost.bsp part2.stbsp --shard 2/8")]
 pub struct Bake {
@@ -47,12 +49,14 @@ pub struct Bake {
     /// Write by the conventions of this file, such as one of the game's own
     #[arg(long, value_name = "RETAIL.stbsp")]
     like: Option<PathBuf>,
-    /// The materials that are .vmt files: on each line a name, then its .vtf textures
+    /// Take these materials for .vmt files, whatever is found: on each line a name, then its .vtf textures
     #[arg(long, value_name = "FILE")]
     vmt: Option<PathBuf>,
     /// World units in one unit of the level, such as 39.37 for a glTF scene in metres
     #[arg(long, value_name = "FACTOR", value_parser = parse_scale)]
     scale: Option<f32>,
+    #[command(flatten)]
+    game: GameFlag,
     #[command(flatten)]
     conventions: crate::commands::stbsp::flags::ReadFlags,
 }
@@ -78,79 +82,56 @@ fn parse_bounds(text: &str) -> Result<[[f32; 2]; 2], &'static str> {
 impl Bake {
     pub fn run(self, app: &App) -> Outcome {
         let start = Instant::now();
-        self.check_outputs(app)?;
-        let (scene, options) = rayon::join(|| read_scene(&self.map, self.scale), || self.options());
-        let (scene, mut options) = (scene?, options?);
-        let assumptions = self.choose_form(&mut options)?;
-
-        let bar = app.terminal.progress("baking");
-        let mut baked = bake::bake(&scene, &options, &|done, total| bar.set(done, total)).about(&self.map)?;
-        drop(bar);
+        self.check_names()?;
+        let (options, assumptions) = self.options()?;
+        let mut files = BakeFiles::default();
+        (files.game, files.scale, files.probes) = (self.game.game, self.scale, self.probes);
+        (files.vmt, files.save_probes) = (self.vmt, self.save_probes);
+        let bake = |job: &Context<'_>| bake_level(&self.map, &self.out, &files, options, &app.output, job);
+        let mut baked = app.terminal.job("baking", bake)?;
         baked.findings.extend(assumptions);
-        let probes = self.save_probes.as_ref().map(|path| (path, bake::write_probes(&baked.probes).into_bytes()));
-        let mut files = vec![(&self.out, &baked.bytes)];
-        files.extend(probes.as_ref().map(|(path, text)| (*path, text)));
-        app.output.write_together(&files)?;
-        let to_stdout = self.save_probes.as_deref().filter(|path| worldkiln::fs::is_dash(path));
+        let to_stdout = files.save_probes.as_deref().filter(|path| is_dash(path));
         report(app, &self.map, to_stdout.unwrap_or(&self.out), &baked, start);
         Ok(Verdict::Done)
     }
 
-    fn check_outputs(&self, app: &App) -> Outcome<()> {
+    fn check_names(&self) -> Outcome<()> {
         let is_level = |path: &Path| {
             path.extension()
                 .is_some_and(|end| ["bsp", "glb", "gltf"].iter().any(|level| end.eq_ignore_ascii_case(level)))
         };
-        if self.save_probes.as_ref() == Some(&self.out) {
+        let outputs = || self.save_probes.iter().chain([&self.out]);
+        if ensure_distinct(outputs(), &[]).is_err() {
             return Err(Failure::usage("the probes and the streaming data cannot go to one file", "name another"));
         }
-        for path in self.save_probes.iter().chain([&self.out]) {
-            if is_level(path) {
-                let message = format!("{} is a name for a level, not for what a bake writes", shown(path));
-                return Err(Failure::usage(message, "the level comes first, then the .stbsp to write"));
-            }
-            app.output.permit(path)?;
-        }
-        Ok(())
+        outputs().find(|path| is_level(path)).map_or(Ok(()), |path| {
+            let message = format!("{} is a name for a level, not for what a bake writes", shown(path));
+            Err(Failure::usage(message, "the level comes first, then the .stbsp to write"))
+        })
     }
 
-    fn options(&self) -> Outcome<bake::Options> {
-        let mut options = bake::Options::default();
+    /// The options, and what the file of `--like` could not show.
+    fn options(&self) -> Outcome<(bake::Options, Vec<Finding>)> {
+        let (mut options, mut reading) = (bake::Options::default(), worldkiln::Options::default());
         options.quality = match self.quality {
             QualityName::Draft => Quality::Draft,
             QualityName::Normal => Quality::Normal,
             QualityName::Reference => Quality::Reference,
         };
         (options.bounds, options.shard, options.reachable_only) = (self.bounds, self.shard, self.reachable_only);
-        if let Some(path) = &self.probes {
-            options.probes = Some(bake::read_probes(&read(path)?).about(path)?);
-        }
-        if let Some(path) = &self.vmt {
-            options.vmt_materials = bake::read_vmt_list(&read(path)?).about(path)?;
-        }
-        Ok(options)
-    }
-
-    /// Settles version and conventions, and tells what the file of `--like` could not show.
-    fn choose_form(&self, options: &mut bake::Options) -> Outcome<Vec<worldkiln::Finding>> {
-        let mut reading = worldkiln::Options::default();
         self.conventions.apply(&mut reading)?;
-        let mut assumptions = Vec::new();
         options.conventions = reading.stbsp.overrides.into();
+        let mut assumptions = Vec::new();
         if let Some(path) = &self.like {
-            let mut opened = Opened::file(path)?;
-            match opened.parse(&reading)? {
-                Document::Stbsp(file) => {
-                    (options.version, options.conventions) = (file.version(), file.conventions());
-                    assumptions = file.assumptions();
-                    for assumption in &mut assumptions {
-                        assumption.message = format!("--like {}: {}", shown(path), assumption.message);
-                    }
-                }
-                other => return Err(opened.wrong_format(&other, Format::Stbsp).into()),
+            assumptions = options.write_like(&Opened::file(path)?.parse_as(&reading)?);
+            for assumption in &mut assumptions {
+                assumption.message = format!("--like {}: {}", shown(path), assumption.message);
             }
         }
-        options.version = self.stbsp_version.unwrap_or(options.version);
-        Ok(assumptions)
+        // The suffixes of one game's file are not the other's.
+        if let Some(version) = self.stbsp_version.filter(|version| *version != options.version) {
+            (options.version, options.suffixes) = (version, None);
+        }
+        Ok((options, assumptions))
     }
 }

@@ -7,14 +7,15 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use serde::Serialize;
+use worldkiln::fs::is_dash;
+use worldkiln::fs::jobs::read_scene;
 use worldkiln::report::Summary;
-use worldkiln::titanfall::bake::{Baked, Scene};
-use worldkiln::{Context, Finding, Source};
+use worldkiln::titanfall::bake::Baked;
+use worldkiln::{Context, Finding};
 
 use crate::App;
-use crate::failure::{About, Outcome};
+use crate::failure::Outcome;
 use crate::terminal::{AboutFile, shown};
-use worldkiln::fs::{DiskFile, DiskFolder, folder_of, is_dash, name_of, read};
 
 #[derive(Debug, clap::Subcommand)]
 pub enum Command {
@@ -49,7 +50,7 @@ pub struct MapFlag {
 impl MapFlag {
     pub fn apply(&self, options: &mut worldkiln::Options) -> Outcome<()> {
         if let Some(map) = &self.map {
-            options.stbsp.outline = read_scene(map, self.map_scale)?.outline();
+            options.stbsp.outline = read_scene(map, &options.bsp.game, self.map_scale, &Context::default())?.outline();
         }
         Ok(())
     }
@@ -57,20 +58,6 @@ impl MapFlag {
 
 fn parse_scale(text: &str) -> Result<f32, &'static str> {
     text.parse().ok().filter(|scale: &f32| scale.is_finite() && *scale > 0.0).ok_or("a number above 0 is needed")
-}
-
-fn read_scene(path: &Path, scale: Option<f32>) -> Outcome<Scene> {
-    // Most of a map is light maps, which reading by range leaves on the disk.
-    let source: Box<dyn Source> = match (!is_dash(path) && path.is_file()).then(|| DiskFile::open(path)) {
-        Some(Ok(file)) => Box::new(file),
-        _ => Box::new(read(path)?),
-    };
-    let (name, folder) = (name_of(path), DiskFolder::new(folder_of(path)));
-    let scene = Scene::read(&*source, Context::new(&name, &folder)).about(path)?;
-    match scale {
-        Some(scale) => scene.scaled(scale).about(path),
-        None => Ok(scene),
-    }
 }
 
 /// The closing summary of a command that began at `start` and has written `out`.

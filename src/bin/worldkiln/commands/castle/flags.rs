@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use worldkiln::Options;
+use worldkiln::fs::read;
 use worldkiln::stronghold::{self, Costs, Edition};
 
 use crate::App;
 use crate::failure::{About, Outcome};
-use worldkiln::fs as files;
 
 #[derive(Debug, Args)]
 #[group(skip)]
@@ -20,7 +20,7 @@ pub struct CostsFlag {
 
 impl CostsFlag {
     pub fn read(&self) -> Outcome<Costs> {
-        self.costs.as_deref().map_or(Ok(Costs::default()), |path| Costs::read(&files::read(path)?).about(path))
+        self.costs.as_deref().map_or(Ok(Costs::default()), |path| Costs::read(&read(path)?).about(path))
     }
 }
 

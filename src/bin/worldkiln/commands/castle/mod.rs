@@ -1,5 +1,7 @@
 //! `worldkiln castle`.
 
+mod extract;
+mod fit;
 pub mod flags;
 mod repair;
 pub mod sheet;
@@ -8,23 +10,29 @@ mod transform;
 
 use std::path::{Path, PathBuf};
 
+use worldkiln::fs::jobs::CASTLE_FORMATS;
+use worldkiln::fs::{Input, Opened, Search, name_of};
 use worldkiln::stronghold::{CastleFile, Edition, Loss};
-use worldkiln::{Document, Format, Options};
+use worldkiln::{Format, Options};
 
 use crate::App;
+use crate::batch::Batch;
 use crate::failure::{Failure, Outcome};
-use worldkiln::fs::{Opened, name_of};
 
 #[derive(Debug, clap::Subcommand)]
 pub enum Command {
-    /// Count a castle's items, cost, workers and housing
+    /// Count the items, cost, workers and housing of a castle, or compare those of a folder
     Stats(stats::Stats),
-    /// Mend a castle, without moving a tile or changing the order
+    /// Mend castles, without moving a tile or changing the order
     Repair(repair::Repair),
-    /// Rotate, mirror or shift a castle, in that order
+    /// Rotate, mirror or shift castles, in that order
     Transform(transform::TransformCommand),
     /// List the cost of every item, in the form that --costs takes
     Costs(stats::CostList),
+    /// Tell where castles fit on maps, and what blocks them
+    Fit(fit::Fit),
+    /// Write each AI player's plan in a saved game as an .aiv
+    Extract(extract::Extract),
 }
 
 impl Command {
@@ -34,6 +42,8 @@ impl Command {
             Self::Repair(command) => command.run(app),
             Self::Transform(command) => command.run(app),
             Self::Costs(command) => command.run(app),
+            Self::Fit(command) => command.run(app),
+            Self::Extract(command) => command.run(app),
         }
     }
 }
@@ -44,9 +54,27 @@ pub fn loss(app: &App) -> Loss {
 
 fn open(path: &Path) -> Outcome<(PathBuf, CastleFile)> {
     let mut opened = Opened::find(path)?;
-    match opened.parse(&Options::default())? {
-        Document::Castle(file) => Ok((opened.path, file)),
-        other => Err(opened.wrong_format(&other, Format::Aiv).into()),
+    Ok((opened.path.clone(), opened.parse_as(&Options::default())?))
+}
+
+fn read(input: &Input) -> Outcome<CastleFile> {
+    Ok(Opened::file(&input.path)?.parse_as(&Options::default())?)
+}
+
+fn find<'a>(app: &'a App, paths: &[PathBuf], out_dir: Option<&Path>) -> Batch<'a> {
+    Batch::search(app, Search::default().only(CASTLE_FORMATS), paths, out_dir)
+}
+
+/// Whether `paths` are a folder, a wildcard or several, as opposed to one file.
+fn is_batch(paths: &[PathBuf]) -> bool {
+    !matches!(paths, [path] if !path.is_dir() && worldkiln::fs::expand(path).map_or(true, |found| found.len() < 2))
+}
+
+/// A castle keeps its name and subfolders. A JSON document gets the extension of the castle that it holds.
+fn place_in(out_dir: &Path, input: &Input) -> PathBuf {
+    match (Format::split_name(&name_of(&input.path)), input.format) {
+        (Some((_, Format::Json)), held) => input.output_in(out_dir, held.unwrap_or(Format::Aiv).extension()),
+        _ => input.place_in(out_dir),
     }
 }
 

@@ -2,32 +2,26 @@
 
 use std::path::Path;
 
-use worldkiln::Format;
-use worldkiln::stronghold::{Edition, contact_sheet};
+use worldkiln::fs::jobs::{CASTLE_FORMATS, draw_castles};
+use worldkiln::fs::{Found, Search, name_of, real_path};
+use worldkiln::picture::Picture;
+use worldkiln::stronghold::Options;
 
 use crate::App;
-use crate::commands::render::PictureFile;
 use crate::failure::{About, Outcome, Verdict};
-use crate::terminal::shown;
-use worldkiln::fs::{Input, Search, name_of};
 
 /// Draws the castles that a folder or a wildcard means. Gives `None` for one file, or a folder with no castle.
-pub fn draw_if_castles(app: &App, path: &Path, out: &PictureFile<'_>) -> Outcome<Option<Verdict>> {
-    let is_castle = |input: &Input| {
-        Format::split_name(&name_of(&input.path)).is_some_and(|(_, format)| Edition::of(format).is_some())
-    };
-    let inputs: Vec<Input> = Search::default().find([path]).inputs.into_iter().filter(is_castle).collect();
+pub fn draw_if_castles(app: &App, path: &Path, options: &Options) -> Outcome<Option<(Picture, Verdict)>> {
+    let Found { mut inputs, errors, passed_over, .. } = Search::default().only(CASTLE_FORMATS).find([path]);
+    inputs.retain(|input| input.format.is_some_and(|format| CASTLE_FORMATS.contains(&format)));
     if inputs.len() < if path.is_dir() { 1 } else { 2 } {
         return Ok(None);
     }
-    let mut failed = false;
-    let castles = inputs.iter().filter_map(|input| {
-        let castle = super::open(&input.path).and_then(|(path, file)| file.castle().about(&path));
-        let castle = castle.inspect_err(|failure| app.terminal.failure(failure)).inspect_err(|_| failed = true).ok()?;
-        Some((shown(&input.subfolders().join(name_of(&input.path))), castle))
-    });
-    let picture = contact_sheet(&name_of(path), castles).about(path)?;
-    out.write(&picture)?;
-    out.report(path, &picture);
-    Ok(Some(Verdict::done_if(!failed)))
+    app.terminal.passed_over(passed_over);
+    let title = name_of(&real_path(path));
+    let (picture, unread) =
+        app.terminal.job("drawing", |job| draw_castles(&title, &inputs, options, job)).about(path)?;
+    let verdict = Verdict::done_if(errors.is_empty() && unread.is_empty());
+    errors.into_iter().chain(unread).for_each(|error| app.terminal.failure(&error.into()));
+    Ok(Some((picture, verdict)))
 }

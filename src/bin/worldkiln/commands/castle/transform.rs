@@ -1,26 +1,31 @@
 //! `worldkiln castle transform`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use worldkiln::stronghold::Transform;
+use worldkiln::fs::Task;
+use worldkiln::fs::jobs::Written;
+use worldkiln::report::count;
+use worldkiln::stronghold::{CastleFile, Transform};
 
 use crate::App;
-use crate::commands::convert::announce;
-use crate::failure::{About, Outcome, Verdict};
-use worldkiln::fs::jobs::Written;
+use crate::commands::convert::{announce, report};
+use crate::failure::{About, Failure, Outcome, Verdict};
+use crate::findings::Findings;
+use crate::terminal::shown;
 
 #[derive(Debug, clap::Args)]
 #[command(
-    after_help = "Examples:\n  worldkiln castle transform wolf1.aiv wolf2.aiv --rotate 90\n  worldkiln castle transform wolf1.aiv wolf3.aiv --mirror x --shift -7,0"
+    override_usage = "worldkiln castle transform IN OUT HOW...\n       worldkiln castle transform PATH... --out-dir DIR HOW...",
+    after_help = "Examples:\n  worldkiln castle transform wolf1.aiv wolf2.aiv --rotate 90\n  worldkiln castle transform wolf1.aiv wolf3.aiv --mirror x --shift -7,0\n  worldkiln castle transform my-pack --out-dir mirrored --mirror x"
 )]
 #[command(group = clap::ArgGroup::new("how").required(true).multiple(true))]
 pub struct TransformCommand {
-    /// The castle; - is stdin
-    #[arg(value_name = "IN")]
-    input: PathBuf,
-    /// The new castle, whose extension picks the edition; - is stdout
-    #[arg(value_name = "OUT")]
-    output: PathBuf,
+    /// IN and OUT, whose extension picks the edition; with --out-dir, any castles, folders or wildcards. - is stdin or stdout
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Write each castle here, keeping its name and subfolders
+    #[arg(long, value_name = "DIR")]
+    out_dir: Option<PathBuf>,
     /// Turn anticlockwise about the grid's centre, by a multiple of 90
     #[arg(long, group = "how", value_name = "DEGREES", allow_hyphen_values = true, value_parser = quarter_turns)]
     rotate: Option<usize>,
@@ -52,8 +57,35 @@ fn shift(text: &str) -> Result<Transform, &'static str> {
 
 impl TransformCommand {
     pub fn run(self, app: &App) -> Outcome {
-        let (path, file) = super::open(&self.input)?;
-        let edition = super::edition_for(&self.output, &file)?;
+        match (&self.out_dir, self.paths.as_slice()) {
+            (Some(out_dir), _) => Ok(self.transform_all(app, out_dir)),
+            (None, [input, output]) => {
+                let (path, file) = super::open(input)?;
+                announce(app, &path, &self.transform(app, &path, &file, output)?);
+                Ok(Verdict::Done)
+            }
+            _ => Err(Failure::usage("transform needs IN and OUT", "for several castles, add --out-dir DIR")),
+        }
+    }
+
+    fn transform_all(&self, app: &App, out_dir: &Path) -> Verdict {
+        let mut warnings = Findings::warnings(&app.terminal);
+        let tally = super::find(app, &self.paths, Some(out_dir)).write(
+            "transforming",
+            |input| Some(vec![super::place_in(out_dir, input)]),
+            |Task { input, outputs, .. }, _| {
+                Ok((self.transform(app, &input.path, &super::read(&input)?, &outputs[0])?, input))
+            },
+            |(written, input)| report(app, &input.path, &written, &mut warnings),
+        );
+        warnings.finish();
+        let castles = count(tally.handled, "castle");
+        app.terminal.aside(format_args!("wrote {castles} to {}{}", shown(out_dir), tally.failures()));
+        Verdict::done_if(tally.failed == 0)
+    }
+
+    fn transform(&self, app: &App, path: &Path, file: &CastleFile, output: &Path) -> Outcome<Written> {
+        let edition = super::edition_for(output, file)?;
         let mut transforms = vec![Transform::QuarterTurn; self.rotate.unwrap_or(0)];
         transforms.extend(self.mirror.map(|axis| match axis {
             Axis::X => Transform::MirrorX,
@@ -61,9 +93,8 @@ impl TransformCommand {
         }));
         transforms.extend(self.shift);
 
-        let saved = file.transform(&transforms, edition, &self.convert.options(app)).about(&path)?;
-        app.output.write(&self.output, &saved.bytes)?;
-        announce(app, &path, &Written::new(self.output, edition.format(), saved.findings));
-        Ok(Verdict::Done)
+        let saved = file.transform(&transforms, edition, &self.convert.options(app)).about(path)?;
+        app.output.write(output, &saved.bytes)?;
+        Ok(Written::new(output.to_owned(), edition.format(), saved.findings))
     }
 }

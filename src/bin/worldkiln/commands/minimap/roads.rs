@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 use serde_json::json;
+use worldkiln::fs::is_dash;
 
 use super::tiles::open_directory;
 use crate::App;
 use crate::failure::{About, Failure, Outcome, Verdict};
-use crate::files::is_dash;
 use crate::terminal::{AboutFile, shown};
 
 #[derive(Debug, clap::Args)]

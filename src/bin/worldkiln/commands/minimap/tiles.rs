@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use worldkiln::Options;
 use worldkiln::firefall::minimap::WorldDir;
-use worldkiln::{Document, Format, Options};
+use worldkiln::fs::Opened;
 
 use crate::App;
 use crate::failure::{About, Outcome, Verdict};
 use crate::terminal::TableFlags;
-use worldkiln::fs::Opened;
 
 #[derive(Debug, clap::Args)]
 #[command(
@@ -33,8 +33,5 @@ impl Tiles {
 
 pub(super) fn open_directory(path: &Path) -> Outcome<(Opened, WorldDir)> {
     let mut opened = Opened::find(path)?;
-    match opened.parse(&Options::default())? {
-        Document::WorldDir(directory) => Ok((opened, directory)),
-        other => Err(opened.wrong_format(&other, Format::WorldDir).into()),
-    }
+    Ok(opened.parse_as(&Options::default()).map(|directory| (opened, directory))?)
 }

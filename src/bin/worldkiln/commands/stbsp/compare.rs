@@ -9,8 +9,8 @@ use worldkiln::report::Summary;
 
 use super::flags::ReadFlags;
 use crate::App;
-use crate::commands::render::PictureFile;
 use crate::failure::{About, Failure, Outcome, Verdict};
+use crate::picture_file::PictureFile;
 use crate::terminal::{AboutFile, TableFlags, shown};
 
 #[derive(Debug, clap::Args)]

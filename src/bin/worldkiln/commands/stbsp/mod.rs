@@ -7,12 +7,12 @@ mod query;
 
 use std::path::{Path, PathBuf};
 
+use worldkiln::Options;
+use worldkiln::fs::Opened;
 use worldkiln::titanfall::stbsp::StbspFile;
-use worldkiln::{Document, Format, Options};
 
 use crate::App;
 use crate::failure::Outcome;
-use worldkiln::fs::Opened;
 
 pub use compare::suggest_comparison;
 
@@ -44,8 +44,5 @@ fn open(argument: &Path, flags: &flags::ReadFlags) -> Outcome<(PathBuf, StbspFil
     let mut options = Options::default();
     flags.apply(&mut options)?;
     let mut opened = Opened::find(argument)?;
-    match opened.parse(&options)? {
-        Document::Stbsp(file) => Ok((opened.path, file)),
-        other => Err(opened.wrong_format(&other, Format::Stbsp).into()),
-    }
+    Ok((opened.path.clone(), opened.parse_as(&options)?))
 }

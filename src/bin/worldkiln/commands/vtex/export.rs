@@ -1,24 +1,20 @@
 //! `worldkiln vtex export`.
 
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
 
-use rayon::prelude::*;
 use serde_json::json;
 use worldkiln::firefall::AssetId;
-use worldkiln::firefall::vtex::{Cutout, Region, Selection, TextureSet};
+use worldkiln::firefall::vtex::{Cutout, ExportOptions, Region, Selection};
+use worldkiln::fs::jobs::{ExportedCutout, export_textures};
 use worldkiln::report::count;
-use worldkiln::{Finding, Progress, Severity};
+use worldkiln::{Context, Finding, Severity};
 
 use super::SetArgument;
 use super::flags::{ReadFlags, layer_parser, level_parser};
 use crate::App;
 use crate::failure::{About, Outcome, Verdict};
 use crate::terminal::{AboutFile, shown};
-use worldkiln::fs::{Pending, inside};
 
-/// Each image under way holds a band of tiles and keeps several threads busy, so more would only cost memory.
-const MOST_IMAGES_AT_ONCE: usize = 8;
 /// A longer list of files is left to `--json`.
 const MOST_NAMED: usize = 30;
 
@@ -48,6 +44,12 @@ pub struct Export {
     /// Only this layer; with --asset, take this layer instead of the asset's own
     #[arg(long, value_name = "N", value_parser = layer_parser())]
     layer: Option<usize>,
+    /// Also write each layer that looks like a normal map decoded, as NAME-normal.png; this is a guess
+    #[arg(long)]
+    normals: bool,
+    /// Also write each picture without its alpha, as NAME-opaque.png
+    #[arg(long)]
+    opaque: bool,
     #[command(flatten)]
     read: ReadFlags,
 }
@@ -60,25 +62,24 @@ impl Export {
             None if self.all => Selection::All,
             None => Selection::Assets(self.asset.clone()),
         };
-        let cutouts = set.cutouts(&selection, self.level, self.layer).about(&path)?;
-        for cutout in &cutouts {
-            self.outputs(cutout)?.iter().try_for_each(|output| app.output.permit(output))?;
-        }
-        app.terminal.warn(&path, &set.caveats());
+        let mut options = ExportOptions::default();
+        (options.level, options.layer) = (self.level, self.layer);
+        (options.normals, options.opaque) = (self.normals, self.opaque);
+        let export = |job: &Context<'_>| export_textures(&set, &selection, &options, &self.out_dir, &app.output, job);
+        let exported = app.terminal.job("exporting", export).about(&path)?;
+        app.terminal.warn(&path, &exported.findings);
 
-        let is_long = cutouts.iter().map(|cutout| cutout.pictures.len()).sum::<usize>() > MOST_NAMED;
-        let (mut written, mut flawed, mut failed) = (0, 0, false);
-        for (cutout, outcome) in self.write_all(app, &set, &cutouts) {
+        let has_error = |findings: &[Finding]| findings.iter().any(|finding| finding.severity == Severity::Error);
+        let written: usize = exported.cutouts.iter().flatten().map(|done| done.outputs.len()).sum();
+        let (mut flawed, mut failed) = (0, has_error(&exported.findings));
+        for outcome in exported.cutouts {
             match outcome {
-                Ok(findings) => {
-                    self.report(app, &path, cutout, &findings, is_long)?;
-                    written += cutout.pictures.len();
-                    if findings.iter().any(|finding| finding.severity == Severity::Error) {
-                        flawed += cutout.pictures.len();
-                    }
+                Ok(done) => {
+                    report(app, &path, &done, written > MOST_NAMED);
+                    flawed += if has_error(&done.findings) { done.outputs.len() } else { 0 };
                 }
-                Err(failure) => {
-                    app.terminal.failure(&failure);
+                Err(error) => {
+                    app.terminal.failure(&error.into());
                     failed = true;
                 }
             }
@@ -89,66 +90,21 @@ impl Export {
         }
         Ok(Verdict::done_if(flawed == 0 && !failed))
     }
+}
 
-    fn outputs(&self, cutout: &Cutout) -> Outcome<Vec<PathBuf>> {
-        cutout.pictures.iter().map(|(_, name)| Ok(inside(&self.out_dir, name)?)).collect()
+fn report(app: &App, path: &Path, ExportedCutout { cutout, outputs, findings, .. }: &ExportedCutout, is_long: bool) {
+    let Cutout { level, width, height, .. } = cutout;
+    if !app.terminal.wants_json() {
+        app.terminal.warn(path, findings);
     }
-
-    /// What became of the cutouts, in order. A file that cannot be written stops the work: the disk is likely full.
-    fn write_all<'a>(
-        &self,
-        app: &App,
-        set: &TextureSet,
-        cutouts: &'a [Cutout],
-    ) -> Vec<(&'a Cutout, Outcome<Vec<Finding>>)> {
-        let bar = app.terminal.progress("exporting");
-        let pixels = |cutout: &Cutout| u64::from(cutout.width) * u64::from(cutout.height);
-        let total = cutouts.iter().map(pixels).sum();
-        let (next, done, stopped) = (AtomicUsize::new(0), AtomicU64::new(0), AtomicBool::new(false));
-        let take_one = || {
-            let number = next.fetch_add(1, Ordering::Relaxed);
-            let cutout = cutouts.get(number).filter(|_| !stopped.load(Ordering::Relaxed))?;
-            let counted = AtomicU64::new(0);
-            let outcome = self.write(app, set, cutout, &|part, whole| {
-                let reached = pixels(cutout) * part / whole;
-                let gain = reached - counted.swap(reached, Ordering::Relaxed);
-                bar.set(done.fetch_add(gain, Ordering::Relaxed) + gain, total);
-            });
-            stopped.fetch_or(outcome.is_err(), Ordering::Relaxed);
-            Some((number, outcome))
-        };
-        let workers = 0..rayon::current_num_threads().min(MOST_IMAGES_AT_ONCE);
-        let mut outcomes: Vec<_> = workers.into_par_iter().flat_map_iter(|_| std::iter::from_fn(take_one)).collect();
-        outcomes.sort_by_key(|&(number, _)| number);
-        outcomes.into_iter().map(|(number, outcome)| (&cutouts[number], outcome)).collect()
-    }
-
-    fn write(&self, app: &App, set: &TextureSet, cutout: &Cutout, progress: Progress<'_>) -> Outcome<Vec<Finding>> {
-        let outputs = self.outputs(cutout)?;
-        let mut files = outputs.iter().map(|output| app.output.create(output)).collect::<Result<Vec<_>, _>>()?;
-        let findings = set.write_cutout(cutout, &mut files, progress);
-        files.iter_mut().try_for_each(Pending::close)?;
-        let findings = findings.about(&outputs[0])?;
-        Ok(Pending::commit_together(files).map(|()| findings)?)
-    }
-
-    fn report(&self, app: &App, path: &Path, cutout: &Cutout, findings: &[Finding], is_long: bool) -> Outcome<()> {
-        let Cutout { level, width, height, .. } = cutout;
-        if !app.terminal.wants_json() {
-            app.terminal.warn(path, findings);
+    for (output, (layer, name)) in outputs.iter().zip(&cutout.pictures) {
+        if app.terminal.wants_json() {
+            let (output, guess) = (output.to_string_lossy(), cutout.is_guess(name));
+            let body = json!({ "output": output, "level": level, "layer": layer, "width": width, "height": height, "guess": guess, "findings": findings });
+            app.terminal.json(&AboutFile::new(path, body));
+        } else if !is_long {
+            let output = shown(output);
+            app.terminal.status(format_args!("wrote {output} ({width} x {height}, layer {layer} of level {level})"));
         }
-        for (output, (layer, _)) in self.outputs(cutout)?.iter().zip(&cutout.pictures) {
-            if app.terminal.wants_json() {
-                let output = output.to_string_lossy();
-                let body = json!({ "output": output, "level": level, "layer": layer, "width": width, "height": height, "findings": findings });
-                app.terminal.json(&AboutFile::new(path, body));
-            } else if !is_long {
-                app.terminal.status(format_args!(
-                    "wrote {} ({width} x {height}, layer {layer} of level {level})",
-                    shown(output)
-                ));
-            }
-        }
-        Ok(())
     }
 }

@@ -2,16 +2,16 @@
 
 use clap::Args;
 use worldkiln::Options;
-use worldkiln::firefall::vtex::{OffsetReading, RowOrder};
+use worldkiln::firefall::vtex::{self, OffsetReading, RowOrder};
 
 use crate::failure::{Failure, Outcome};
 
 pub fn level_parser() -> clap::builder::RangedU64ValueParser<usize> {
-    (0..worldkiln::firefall::vtex::LEVELS as u64).into()
+    (0..vtex::LEVELS as u64).into()
 }
 
 pub fn layer_parser() -> clap::builder::RangedU64ValueParser<usize> {
-    (0..worldkiln::firefall::vtex::LAYERS as u64).into()
+    (0..vtex::LAYERS as u64).into()
 }
 
 /// For every command that reads a file.
@@ -31,10 +31,10 @@ pub struct ReadFlags {
 }
 
 impl ReadFlags {
-    pub fn apply(&self, options: &mut Options) -> Outcome<()> {
-        let layout = &mut options.vtex.layout;
-        (layout.order, layout.border, layout.offsets) = (self.order, self.border, self.offsets);
-        Ok(())
+    pub fn options(&self) -> vtex::Options {
+        let mut options = vtex::Options::default();
+        (options.layout.order, options.layout.border, options.layout.offsets) = (self.order, self.border, self.offsets);
+        options
     }
 }
 
@@ -69,7 +69,7 @@ impl RenderFlags {
     pub fn apply(&self, options: &mut Options, layer: Option<&str>) -> Outcome<()> {
         options.vtex.level = self.level;
         if let Some(layer) = layer {
-            let number = layer.parse().ok().filter(|&number| number < worldkiln::firefall::vtex::LAYERS);
+            let number = layer.parse().ok().filter(|&number| number < vtex::LAYERS);
             options.vtex.layer = number.ok_or_else(|| {
                 Failure::usage(format!("a virtual texture has no layer `{layer}`"), "its layers are 0, 1 and 2")
             })?;

@@ -10,11 +10,10 @@ mod tile;
 use std::path::PathBuf;
 
 use worldkiln::firefall::vtex::TextureSet;
-use worldkiln::{Document, Format, Options};
+use worldkiln::fs::jobs::open_textures;
 
 use crate::App;
-use crate::failure::{About, Outcome};
-use worldkiln::fs::Opened;
+use crate::failure::Outcome;
 
 #[derive(Debug, clap::Subcommand)]
 pub enum Command {
@@ -59,15 +58,6 @@ struct SetArgument {
 impl SetArgument {
     /// The set, and the path of its index.
     fn open(&self, flags: &flags::ReadFlags) -> Outcome<(TextureSet, PathBuf)> {
-        let mut options = Options::default();
-        flags.apply(&mut options)?;
-        let mut opened = Opened::find(&self.index)?;
-        match opened.parse(&options)? {
-            Document::VtexIndex(index) => {
-                let set = index.open(&opened.context(), &options.vtex).about(&opened.path)?;
-                Ok((set, opened.path))
-            }
-            other => Err(opened.wrong_format(&other, Format::VtexIndex).into()),
-        }
+        Ok(open_textures(&self.index, &flags.options())?)
     }
 }

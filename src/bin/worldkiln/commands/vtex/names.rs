@@ -5,13 +5,13 @@ use std::path::Path;
 use rayon::prelude::*;
 use serde_json::json;
 use worldkiln::firefall::{AssetId, read_assets, read_hashes};
+use worldkiln::fs::{is_dash, read};
 
 use super::SetArgument;
 use super::flags::ReadFlags;
 use crate::App;
 use crate::failure::{About, Failure, Outcome, Verdict};
 use crate::terminal::TableFlags;
-use worldkiln::fs as files;
 
 #[derive(Debug, clap::Args)]
 #[command(
@@ -83,8 +83,8 @@ fn gather<T>(
     let mut values = Vec::new();
     for argument in arguments {
         let path = Path::new(argument);
-        values.extend(match files::is_dash(path) {
-            true => list(&files::read(path)?).about(path)?,
+        values.extend(match is_dash(path) {
+            true => list(&read(path)?).about(path)?,
             false => word(argument).map_err(|error| Failure { verdict: Verdict::WrongUsage, ..error.into() })?,
         });
     }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::ValueEnum;
 use serde_json::json;
 use worldkiln::firefall::vtex::{Basis, TextureSet};
+use worldkiln::fs::is_dash;
 use worldkiln::report::count;
 
 use super::SetArgument;
@@ -12,7 +13,6 @@ use super::flags::{ReadFlags, layer_parser, level_parser};
 use crate::App;
 use crate::failure::{About, Outcome, Verdict};
 use crate::terminal::{AboutFile, shown};
-use worldkiln::fs::is_dash;
 
 #[derive(Debug, clap::Args)]
 #[command(
