@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from harness import Bench, Cost, Row, at_most, measure, measure_call, ratio, seconds
-from rays import cube_rays, read_map
-from town import write_town
+from rays import cube_rays, in_embree, read_map
+from town import write_town, write_yard
 
 Histogram = dict[tuple[str, str], float]
 Cells = dict[tuple[int, int], Histogram]
@@ -20,19 +20,25 @@ Probes = NDArray[np.float64]
 
 
 def run(bench: Bench) -> Iterator[Row]:
+    yield from among_props(bench)
     yield from beside_embree(bench)
     yield from room_accuracy(bench)
-    town = bench.scratch / "town.bsp"
-    write_town(town, *((1_000, 50_000) if bench.quick else (19_000, 1_000_000)))
+    fat, thin = (
+        bake(bench, bench.corpus / f"cases/gltf/{name}-triangles.gltf", "--jobs", "1", repeat=3).cpu
+        for name in ("fat", "thin")
+    )
+    yield at_most(f"thin triangles over fat ones ({seconds(fat)}), CPU time", thin / fat, 5, "times")
+    town = bench.scratch / "town/town.bsp"
+    town.parent.mkdir()
+    write_town(town, *((1_000, 50_000, 500) if bench.quick else (19_000, 1_000_000, 18_000)))
     for level in [*sorted((bench.corpus / "maps").glob("*.bsp")), town]:
-        is_large = level.stem in ("mp_sahel", "town")
         area = ["--bounds", "-2000,16000,2000,20000"] if bench.quick and level.stem == "mp_sahel" else []
         cost, probes = bake_placed(bench, level, *area)
-        if is_large:
+        if level.stem in ("mp_sahel", "town"):
             name = f"{level.stem}, {len(np.unique(probes[:, :2] // 128, axis=0)):,} cells, {len(probes):,} probes"
-            yield at_most(f"{name}: time", cost.wall, 300, "s")
-            yield at_most(f"{level.stem}: memory", cost.megabytes, 1000, "MB")
-        yield accuracy(bench, level, probes)
+            yield at_most(f"{name}: time", cost.wall, 60, "s")
+            yield at_most(f"{level.stem}: memory", cost.megabytes, 500, "MB")
+        yield from accuracy(bench, level, probes, 5)
 
 
 def bake(bench: Bench, level: Path, *flags: str | Path, repeat: int = 1) -> Cost:
@@ -50,16 +56,37 @@ def given(bench: Bench, probes: Probes) -> list[str | Path]:
     return ["--probes", bench.scratch / "given.txt"]
 
 
+def embree_probe(bench: Bench, corners: NDArray[np.float32], probes: Probes) -> float:
+    """The CPU time of a probe's rays alone, while our time is that of the whole process."""
+    scene, rays = in_embree(corners), cube_rays().astype(np.float32)
+    origins = (np.tile(eye.astype(np.float32), (len(rays), 1)) for eye in probes[: 2 if bench.quick else 40])
+    return float(np.mean([measure_call(partial(scene.run, eye, rays), repeat=2).cpu for eye in origins]))
+
+
+def among_props(bench: Bench) -> Iterator[Row]:
+    yard = bench.scratch / "yard/yard.bsp"
+    yard.parent.mkdir()
+    props = write_yard(yard, *((100, 10) if bench.quick else (3000, 150)))
+    placed = bake_placed(bench, yard)[1]
+    one = bake(bench, yard, "--jobs", "1", repeat=1 if bench.quick else 3)
+    probes = np.random.default_rng(1).permutation(placed)
+    embree = embree_probe(bench, np.concatenate([read_map(yard).corners, props.corners()]), probes)
+    name = f"a probe of the yard's {len(probes):,} at normal, CPU time"
+    yield ratio(name, one.cpu / len(probes), "Embree", embree, 100, 300)
+    yield Row("the whole yard on one core", f"{seconds(one.wall)}, {one.megabytes:.0f} MB")
+    few = probes[: 10 if bench.quick else 500]
+    full = bake(bench, yard, *given(bench, few), "--jobs", "1", "--quality", "reference").cpu / len(few)
+    yield Row("the same at reference, with as many samples as Embree", f"{embree / full:.3g}x ({seconds(full)})")
+    yield from accuracy(bench, yard, placed, 3, most_missed=2)
+
+
 def beside_embree(bench: Bench) -> Iterator[Row]:
     level = bench.corpus / "maps/mp_hippodrome.bsp"
     probes = np.random.default_rng(1).permutation(bake_placed(bench, level)[1])[:5000]
-    flags, repeat = given(bench, probes), 1 if bench.quick else 30
+    flags, repeat = given(bench, probes), 1 if bench.quick else 10
     one = bake(bench, level, *flags, "--jobs", "1", repeat=repeat)
 
-    # Embree is timed on its rays alone, while our time is that of the whole process.
-    scene, rays = read_map(level).in_embree(), cube_rays().astype(np.float32)
-    origins = (np.tile(eye.astype(np.float32), (len(rays), 1)) for eye in probes[: 2 if bench.quick else 40])
-    embree = float(np.mean([measure_call(partial(scene.run, eye, rays), repeat=2).cpu for eye in origins]))
+    embree = embree_probe(bench, read_map(level).corners, probes)
     yield ratio("a probe of mp_hippodrome at normal, CPU time", one.cpu / len(probes), "Embree", embree, 50, 200)
     full = bake(bench, level, *given(bench, probes[:500]), "--jobs", "1", "--quality", "reference").cpu / 500
     yield Row("the same at reference, with as many samples as Embree", f"{embree / full:.3g}x ({seconds(full)})")
@@ -108,13 +135,25 @@ def room_accuracy(bench: Bench) -> Iterator[Row]:
         yield Row(f"the room at {quality}, off brute force", f"{off:.2g}%", f"under {ceiling}%", off < ceiling)
 
 
-def accuracy(bench: Bench, level: Path, probes: Probes) -> Row:
+def materials_over(histogram: Histogram, pixels: int) -> set[str]:
+    """Those that cover at least so many nominal pixels, of which a cube face has 256 x 256."""
+    totals: dict[str, float] = defaultdict(float)
+    for (material, _), coverage in histogram.items():
+        totals[material] += coverage * 256 * 256
+    return {material for material, total in totals.items() if total >= pixels}
+
+
+def accuracy(bench: Bench, level: Path, probes: Probes, ceiling: float, most_missed: float = 0) -> Iterator[Row]:
     cell_of = np.unique(probes[:, :2] // 128, axis=0, return_inverse=True)[1].ravel()
     sample = np.random.default_rng(1).permutation(cell_of.max() + 1)[: 10 if bench.quick else 300]
     flags = given(bench, probes[np.isin(cell_of, sample)])
     normal, reference = (baked_cells(bench, level, quality, flags) for quality in ("normal", "reference"))
     median, worst = np.percentile([percent_off(normal[cell], reference[cell]) for cell in reference], [50, 95])
-    figure = f"median {median:.1f}%, 95th percentile {worst:.1f}%"
-    return Row(
-        f"{level.stem}: normal off reference, {len(reference)} cells", figure, "median under 5%", bool(median < 5)
-    )
+    large = {cell: materials_over(histogram, 8) for cell, histogram in reference.items()}
+    lost = sum(len(materials - materials_over(normal[cell], 0)) for cell, materials in large.items())
+    missed = 100 * lost / sum(map(len, large.values()))
+    figure = f"median {median:.1f}%, 95th percentile {worst:.1f}%; {missed:.2f}% of materials missed"
+    name = f"{level.stem}: normal off reference, {len(reference)} cells"
+    yield Row(name, figure, f"median under {ceiling}%", bool(median < ceiling))
+    if most_missed:
+        yield at_most(f"{level.stem}: materials of 8 pixels or more that are missed", missed, most_missed, "%")

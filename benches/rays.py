@@ -24,10 +24,11 @@ class Triangles:
     corners: Floats
     uv: Floats
 
-    def in_embree(self) -> Any:
-        scene = rtcore_scene.EmbreeScene()
-        mesh_construction.TriangleMesh(scene, self.corners)
-        return scene
+
+def in_embree(corners: Floats) -> Any:
+    scene = rtcore_scene.EmbreeScene()
+    mesh_construction.TriangleMesh(scene, corners)
+    return scene
 
 
 def read_map(path: Path) -> Triangles:

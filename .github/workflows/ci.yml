@@ -43,17 +43,17 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       - run: rustup update --no-self-update stable
-      - run: cargo build --release --locked --target "$TARGET"
+      - run: cargo build --profile dist --locked --target "$TARGET"
       - name: Pack
         run: |
           name="worldkiln-$GITHUB_REF_NAME-$TARGET"
           mkdir "$name" archives
           cp -r README.md LICENSE-* assets/Arimo-LICENSE.txt docs "$name"
           if [ "$RUNNER_OS" = Windows ]; then
-            cp "target/$TARGET/release/worldkiln.exe" "$name"
+            cp "target/$TARGET/dist/worldkiln.exe" "$name"
             7z a "archives/$name.zip" "$name"
           else
-            cp "target/$TARGET/release/worldkiln" "$name"
+            cp "target/$TARGET/dist/worldkiln" "$name"
             tar czf "archives/$name.tar.gz" "$name"
           fi
       - uses: actions/upload-artifact@v4

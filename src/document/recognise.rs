@@ -92,7 +92,7 @@ fn describe_stranger(bytes: &[u8], head: &str) -> Error {
     } else if bytes.len() < 16 && !is_text {
         let what = format!("the file is cut off: it has only {}", count(bytes.len(), "byte"));
         Error::truncated(what).with_hint("the download may be incomplete")
-    } else if head.replace('\0', "").trim_start_matches(char::REPLACEMENT_CHARACTER).starts_with(['{'])
+    } else if head.replace('\0', "").trim_start_matches(char::REPLACEMENT_CHARACTER).trim_start().starts_with('{')
         && head.contains("\"\0")
     {
         stranger("this is text with NUL bytes between its letters, not UTF-8", "save it as UTF-8")

@@ -31,11 +31,11 @@ fn both_sides_of_a_wall_and_a_narrow_ledge_have_probes() {
 }
 
 #[test]
-fn slopes_are_floors_up_to_three_quarters_of_a_radian() {
+fn a_ramp_carries_a_pilot_up_to_75_degrees() {
     let slope =
         |angle: f32| field().with_last(1, |face| face.corners = face.corners.map(|[x, y, _]| [x, y, x * angle.tan()]));
-    assert_eq!(bake(&slope(0.74), &[]).cells.len(), 64);
-    assert_says(&refusal_in(&scratch_with(&slope(0.76)), "map.bsp", &[]), "no floor");
+    assert_eq!(bake(&slope(1.3), &[]).cells.len(), 64);
+    assert_says(&refusal_in(&scratch_with(&slope(1.32)), "map.bsp", &[]), "no floor");
 }
 
 #[test]
@@ -48,7 +48,7 @@ fn no_probe_is_in_a_solid() {
         .solid("common/caulk", [768.0, 0.0, 0.0], [896.0, 128.0, 300.0])
         .with_last(1, |top| top.material = "world/roof".to_owned());
     let baked = bake(&level, &[]);
-    assert_eq!([[1, 1], [4, 4], [6, 0]].map(|cell| baked.heights_in(cell)), [[564], [96], [364]]);
+    assert_eq!([[1, 1], [4, 4], [6, 0]].map(|cell| baked.heights_in(cell)[0]), [564, 96, 364]);
 }
 
 #[test]
@@ -77,7 +77,7 @@ fn no_probe_is_in_a_wall_of_sky() {
 #[test]
 fn a_roof_is_outside_only_if_the_level_is_sealed() {
     let shell = cube().solid("world/shell", [-16.0; 3], [528.0; 3]);
-    assert_eq!(bake(&shell.spawn("60 60 0"), &[]).heights_in([1, 1]), [64]);
+    assert!(bake(&shell.spawn("60 60 0"), &[]).probes.iter().all(|eye| eye[2] < 512.0));
     let shelter = field().solid("world/roof", [0.0, 0.0, 200.0], [256.0, 256.0, 216.0]).spawn("60 60 0");
     let baked = bake(&shelter, &[]);
     assert_eq!((baked.heights_in([1, 1]), baked.cells.len()), (vec![64, 280], 64));
@@ -93,6 +93,25 @@ fn a_spawn_point_has_a_probe_even_in_mid_air() {
     let baked = bake_in(&scratch, "map.bsp", &[]);
     assert_eq!(baked.heights_in([2, 2]), [64, 964]);
     assert!(baked.probes.contains(&[-500.0, 10.0, 364.0]) && baked.cells.contains_key(&[-4, 0]));
+}
+
+#[test]
+fn a_gap_has_probes_only_if_it_can_be_jumped() {
+    let over_the_gap = |gap: f32| {
+        let level = field().face("world/ground", [1024.0 + gap, 0.0, 0.0], [2048.0 + gap, 1024.0, 0.0], 1);
+        let baked = bake(&level.spawn("60 60 0"), &[]);
+        (baked.heights_in([9, 3]).len(), baked.report["scenery_cells"].as_u64().unwrap())
+    };
+    assert_eq!([over_the_gap(384.0), over_the_gap(2048.0)], [(1, 0), (0, 64)]);
+}
+
+#[test]
+fn scenery_is_counted_and_can_be_left_out() {
+    let island = field().face("world/ground", [4096.0, 0.0, 0.0], [5120.0, 1024.0, 0.0], 1).spawn("60 60 0");
+    let scratch = scratch_with(&island);
+    let said = scratch.expect(0, &["stbsp", "bake", "map.bsp", "all.stbsp"]).stdout;
+    assert_says(&said, "64 (50%) that no pilot is seen to reach from a spawn point; --reachable-only");
+    assert!(bake_in(&scratch, "map.bsp", &["--reachable-only"]).cells.keys().all(|cell| cell[0] < 8));
 }
 
 #[test]

@@ -88,8 +88,10 @@ fn the_back_of_a_face_is_not_drawn() {
 fn no_sample_slips_through_a_seam_however_far_from_the_origin() {
     let level = Level::default().room("world/wall", [31_000.3; 3], [31_700.9; 3]);
     let scratch = scratch_with(&level);
+    let eye = |cell: i32| format!("{} {} 31064.3\n", 31_040 + cell % 5 * 128, 31_040 + cell / 5 * 128);
+    scratch.write("eyes.txt", (0..25).map(eye).collect::<String>());
     for quality in ["draft", "normal", "reference"] {
-        for histogram in bake_in(&scratch, "map.bsp", &["--quality", quality]).cells.values() {
+        for histogram in bake_in(&scratch, "map.bsp", &["--quality", quality, "--probes", "eyes.txt"]).cells.values() {
             assert!((histogram.values().sum::<f64>() - 6.0).abs() < 0.000_5, "{quality}");
         }
     }

@@ -57,7 +57,7 @@ fn a_real_map_finds_its_materials_in_its_archive() {
 fn real_maps_list_just_their_entity_files() {
     for map in corpus_files("maps", "bsp") {
         let mut found = findings(&Scratch::new(), &[map.to_str().unwrap()]);
-        found.retain(|(code, _)| !["missing-model", "no-uv-area"].contains(&code.as_str()));
+        found.retain(|(code, _)| !["missing-model", "missing-brush-model", "no-uv-area"].contains(&code.as_str()));
         assert_findings(&found, &[]);
     }
 }

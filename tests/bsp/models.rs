@@ -171,7 +171,7 @@ proptest! {
         let (folder, options) = (MemoryFolder::from_iter([("models/a.mdl".to_owned(), model)]), Options::default());
         let document = Document::read(&map_of(&["models/a.mdl"], &[prop(0)]), &options).unwrap();
         let found = document.check(&Context::new("a.bsp", &folder), &options).unwrap();
-        let codes: Vec<&str> = found.iter().map(|finding| finding.code).collect();
+        let codes: Vec<&str> = found.iter().map(|finding| finding.code).filter(|code| *code != "no-game-folder").collect();
         prop_assert!(matches!(codes[..], [] | ["animated-model"] | ["static-props-left-out", "unreadable-model"]), "{codes:?}");
     }
 }

@@ -11,7 +11,6 @@ fn as_saved(text: &str) -> Vec<Vec<u8>> {
     vec![
         marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         marked.into_bytes(),
     ]
 }
@@ -36,6 +35,12 @@ fn any_encoding_layout_and_key_order_reads_like_a_clean_file() {
     }
     let document = String::from_utf8(convert(&clean, Format::Json).unwrap()).unwrap();
     assert!(as_saved(&document).iter().all(|bytes| convert(bytes, Format::Aiv).unwrap() == clean));
+}
+
+#[test]
+fn utf16_without_its_mark_is_refused_with_the_cause() {
+    let error = convert(&INDENTED.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(), Format::Aiv).unwrap_err();
+    assert!(error.to_string().contains("UTF-8"), "{error}");
 }
 
 #[test]

@@ -26,9 +26,10 @@ fn a_linked_folder_is_searched_and_a_dangling_link_is_named() {
 fn links_in_a_circle_give_each_file_once() {
     let scratch = with_castles(&["loop/a.aiv"]);
     ["loop/x", "loop/y"].iter().for_each(|link| symlink(".", scratch.path(link)).unwrap());
-    for path in ["loop", "loop/**/*.aiv", "loop/**.aiv"] {
+    for path in ["loop", "loop/**/*.aiv"] {
         assert_eq!(scratch.expect(0, &["check", path, "--json"]).json().len(), 1, "{path}");
     }
+    assert!(scratch.expect_line(1, "check loop/**.aiv").stderr.contains("this is no pattern"));
 }
 
 #[test]

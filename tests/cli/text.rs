@@ -1,5 +1,7 @@
 //! Text and pictures as people save them, from the corpus's cases.
 
+use serde_json::{Value, json};
+
 use crate::common::{Ran, Scratch, corpus};
 
 /// Runs a command in which `@NAME` is a file of the corpus.
@@ -28,19 +30,14 @@ fn a_byte_of_another_encoding_in_a_name_is_refused_with_its_line() {
 #[ignore = "needs WORLDKILN_CORPUS"]
 fn comments_and_quotes_in_a_list_of_materials_make_no_textures() {
     let scratch = Scratch::new();
-    for (name, textures) in [("comment", 2), ("comment-with-comma", 1), ("quoted-spaces", 2)] {
-        bake(&scratch, 0, &format!("--vmt @cases/files/vmt-{name}.txt"));
-        let text = run(&scratch, 0, "convert a.stbsp - --to json").stdout;
-        let document: serde_json::Value = serde_json::from_str(&text).unwrap();
-        let materials = document["materials"].as_array().unwrap().iter();
-        let counts = materials.filter_map(|material| Some(material["textures"].as_array()?.len()));
-        assert_eq!(
-            counts.filter(|count| *count > 0).collect::<Vec<_>>(),
-            vec![1; textures],
-            "{name}: {}",
-            document["materials"]
-        );
-        assert!(name != "quoted-spaces" || text.contains("world/test/old brick"));
+    for (name, textures) in [
+        ("comment", json!([{ "name": "world/test/floor_col" }, { "name": "world/test/wall_col" }])),
+        ("comment-with-comma", json!([{ "name": "world/test/wall_col" }])),
+        ("quoted-spaces", json!([{ "name": "world/test/old brick" }])),
+    ] {
+        assert_eq!(bake(&scratch, 0, &format!("--vmt @cases/files/vmt-{name}.txt")).stderr, "");
+        let document: Value = serde_json::from_str(&run(&scratch, 0, "convert a.stbsp - --to json").stdout).unwrap();
+        assert_eq!(document["textures"], textures);
     }
 }
 

@@ -8,7 +8,7 @@ import pytest
 import trimesh
 from bsp_tool.extensions.stbsp import StreamBsp
 
-from rays import SKY, Triangles, cube_rays, read_map
+from rays import SKY, Triangles, cube_rays, in_embree, read_map
 
 # Above the spawn points.
 EYES = {
@@ -29,7 +29,7 @@ def seen_by_embree(triangles, eye, ties):
     front = np.einsum("ij,ij->i", normals, eye - corners[:, 0]) > 0
     depth = 1 + ties * 2e-5 * np.unique(triangles.materials, return_inverse=True)[1][front, None, None]
     facing = Triangles(triangles.materials[front], ((corners[front] - eye) * depth).astype("f4"), triangles.uv[front])
-    hit = facing.in_embree().run(np.zeros((6 << 16, 3), "f4"), cube_rays().astype("f4"))
+    hit = in_embree(facing.corners).run(np.zeros((6 << 16, 3), "f4"), cube_rays().astype("f4"))
     counted = (hit >= 0) & ~np.array([name.startswith(SKY) for name in facing.materials])[hit]
     hit = hit[counted]
     inverse = np.linalg.inv(corners[front] - eye)[hit]

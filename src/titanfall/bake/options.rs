@@ -51,7 +51,7 @@ impl Options {
 pub enum Quality {
     /// 16 x 16.
     Draft,
-    /// 32 x 32, or 64 x 64 where the view is busy.
+    /// 32 x 32, or 64 x 64 among props or where the view is busy.
     #[default]
     Normal,
     /// 256 x 256: the centre of every nominal pixel.

@@ -19,11 +19,11 @@ use crate::titanfall::bake::stage::{Group, Instance, Stage};
 use crate::titanfall::bake::tree::{Child, Lanes, Node};
 
 /// How much of the width and height of its box a small prop is taken to fill.
-const FILL: f32 = 0.75; // K4
+const FILL: f32 = 0.75;
 /// Half the side of the least square that always holds a sample, in samples.
-const LEAST_HALF_SIDE: f32 = 0.7; // K6
+const LEAST_HALF_SIDE: f32 = 0.7;
 /// A small prop of which less than this share is in sight is taken to be hidden.
-const LEAST_IN_SIGHT: f32 = 0.02; // K5
+const LEAST_IN_SIGHT: f32 = 0.02;
 
 /// What the props of a face leave for later steps.
 #[derive(Default)]

@@ -13,11 +13,11 @@ use crate::titanfall::bake::shape::{Leaf, Paint};
 use crate::titanfall::bake::tree::{Child, Node, WIDTH};
 
 /// Up to this many samples follow their rays through a node.
-const FEW_FOR_A_NODE: usize = 32; // K0
+const FEW_FOR_A_NODE: usize = 32;
 /// Up to this many are tested one by one against the triangles of a leaf.
-const FEW_FOR_A_LEAF: usize = 16; // K1
+const FEW_FOR_A_LEAF: usize = 16;
 /// Samples are listed only for boxes that touch at most this many tiles.
-const FEW_TILES: usize = 9; // K2
+const FEW_TILES: usize = 9;
 
 /// Who can see into a box.
 pub(super) enum Open {

@@ -17,9 +17,9 @@ use crate::titanfall::bake::tree::{Lanes, WIDTH};
 
 /// The error grows with the number of materials and bins in view. With this many it is about 3% at 32 x 32 samples.
 const BUSY_VIEW_KEYS: usize = 80;
-const SIDE_AMONG_PROPS: usize = 64; // K7
+const SIDE_AMONG_PROPS: usize = 64;
 /// A prop is small if its radius is less than this many samples.
-const SMALL_RADIUS: f32 = 3.0; // K3
+const SMALL_RADIUS: f32 = 3.0;
 
 /// The samples of one face at one density.
 struct Canvas<'a> {

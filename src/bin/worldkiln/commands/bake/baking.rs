@@ -65,7 +65,7 @@ pub struct Bake {
 enum QualityName {
     /// 16 x 16 samples on each face of a probe's cube
     Draft,
-    /// 32 x 32, or 64 x 64 where the view is busy
+    /// 32 x 32, or 64 x 64 among props or where the view is busy
     Normal,
     /// All 256 x 256 pixels
     Reference,
