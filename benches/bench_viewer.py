@@ -25,7 +25,7 @@ LEVELS = 7
 def run(bench: Bench) -> Iterator[Row]:
     castle = largest_castle(bench)
     edits = in_browser(bench, "castle", castle, 3 if bench.quick else 40)["edits"]
-    yield at_most(f"an edit of {castle.name} shows with its findings, median", statistics.median(edits), 50, "ms")
+    yield at_most(f"an edit of {castle.name} reaches the screen, median", statistics.median(edits), 16, "ms")
     yield Row(f"the slowest of {len(edits)} edits", f"{max(edits):.1f} ms")
 
     folder = write_set(bench)

@@ -8,18 +8,21 @@ import { acceptDrops, pickFiles, upload } from "./shell/drop.js";
 import { FileList } from "./shell/files.js";
 import { showHelp } from "./shell/help.js";
 import { showEmpty, showProblem, showWaiting } from "./shell/notice.js";
+import { addressOfPack, PackPage } from "./shell/pack.js";
 import { themeButton } from "./shell/theme.js";
 import { complain, toast } from "./shell/toast.js";
 import { Workspace } from "./shell/workspace.js";
 import { Stage } from "./stage/stage.js";
 import { byteSize, count, nameOf } from "./words.js";
 
-const stage = new Stage(/** @type {HTMLCanvasElement} */ (document.querySelector("canvas")));
+const stage = new Stage(/** @type {HTMLCanvasElement} */ (document.querySelector("#stage > canvas")));
 const files = new FileList(open, [
   iconButton("plus", "New castle", newCastle),
   iconButton("folder", "Open files", () => pickFiles(openDropped), "Ctrl+O"),
 ]);
-/** @type {Workspace | undefined} */
+/** @type {Workspace | PackPage | undefined} */
+let page;
+/** @type {Workspace | undefined} The page, if it is that of a file. */
 let workspace;
 
 const pathInAddress = () => new URLSearchParams(location.hash.slice(1)).get("file");
@@ -27,11 +30,21 @@ const pathInAddress = () => new URLSearchParams(location.hash.slice(1)).get("fil
 /** @param {string} path */
 async function open(path) {
   if (path !== pathInAddress())
-    history[workspace ? "pushState" : "replaceState"](null, "", `#${new URLSearchParams({ file: path })}`);
-  workspace?.close();
+    history[page ? "pushState" : "replaceState"](null, "", `#${new URLSearchParams({ file: path })}`);
+  page?.close();
   files.setCurrent(path);
-  workspace = new Workspace(path, { stage, files, reopen });
-  await workspace.open();
+  workspace = path.endsWith("/") ? undefined : new Workspace(path, { stage, files, reopen });
+  page = workspace ?? new PackPage(path, { files, open });
+  await page.open();
+}
+
+/**
+ * What to show first for a file: its pack, unless there is unsaved work to get back to.
+ * @param {string | null | undefined} path
+ */
+function orItsPack(path) {
+  const pack = files.hasUnsaved ? undefined : files.listing?.packs.find((folder) => path?.startsWith(folder));
+  return pack === undefined ? path : addressOfPack(pack);
 }
 
 /** @param {string} path */
@@ -58,8 +71,8 @@ async function openDropped(dropped) {
     if (path && joined)
       return await reopen(path).then(() => toast("good", `Added ${count(joined, "file")} to ${nameOf(path)}`));
     const arrived = (await files.refresh()).files.filter((file) => file.path.startsWith(`${folder}/`));
-    const first = arrived.find((file) => file.format !== "worldmap") ?? arrived[0];
-    if (first) await open(first.path);
+    const first = orItsPack((arrived.find((file) => file.format !== "worldmap") ?? arrived[0])?.path);
+    if (first) await open(first);
     else toast("warning", "None of these is a file that worldkiln opens");
   } catch (error) {
     complain(error);
@@ -94,10 +107,11 @@ async function start() {
   const named = pathInAddress();
   try {
     const listing = await files.refresh();
-    const path = listing.files.some((file) => file.path === named) ? named : listing.first;
-    if (workspace) return;
+    const known = [...listing.files.map((file) => file.path), ...listing.packs.map(addressOfPack)];
+    const path = named && known.includes(named) ? named : orItsPack(listing.first);
+    if (page) return;
     if (path) return await open(path);
-    const text = `Drop castles, virtual textures, mini-maps or streaming data here (up to ${byteSize(listing.upload_limit)}), or start a castle.`;
+    const text = `Drop castles, packs, maps, virtual textures, mini-maps or streaming data here (up to ${byteSize(listing.upload_limit)}), or start a castle.`;
     showEmpty("This folder holds no file that worldkiln opens", text, [
       button("New castle", newCastle, "primary"),
       button("Open files", () => pickFiles(openDropped)),
@@ -124,7 +138,7 @@ addEventListener("keydown", handleKey);
 addEventListener("beforeunload", (event) => files.hasUnsaved && event.preventDefault());
 addEventListener("popstate", () => {
   const path = pathInAddress();
-  if (path && path !== workspace?.path) open(path);
+  if (path && path !== page?.path) open(path);
 });
 start();
-poll(async () => ((await files.refresh()).first && !workspace ? start() : undefined), 2000);
+poll(async () => ((await files.refresh()).first && !page ? start() : undefined), 2000);

@@ -8,7 +8,7 @@ use super::reply::Reply;
 use super::request::Request;
 use super::session::Session;
 use super::store::Store;
-use super::{bytes, castle, catalogue, documents, exports, minimap, saving, site, stbsp, vtex};
+use super::{bytes, castle, catalogue, documents, exports, lords, minimap, saving, site, stbsp, vtex};
 use crate::{Context, Options, Result};
 
 /// Open files and unsaved castles, over a [`Store`]. Threads can share it.
@@ -71,13 +71,15 @@ impl Workbench {
             Request::Save(seen, how) => saving::save(session, &seen, &how),
             Request::Site(choice) => site::site(session, &choice),
             Request::Fit(choice) => site::fit(session, &choice),
+            Request::Thumbnail(named) => lords::thumbnail(session, &named.file),
+            Request::Lords(choice) => lords::pack(session, choice, context),
             Request::Atlas(named) => vtex::atlas(session, &named.file),
             Request::Tiles(named, wanted) => vtex::tiles(session, &named.file, wanted),
             Request::Asset(choice) => vtex::asset(session, &choice, context).map(|(_, png)| Reply::File(png)),
             Request::ExportAsset(choice) => {
                 vtex::asset(session, &choice, context).map(|(description, png)| Reply::parts(&description, vec![png]))
             }
-            Request::Minimap(choice) => minimap::mosaic(session, choice),
+            Request::Minimap(choice) => minimap::mosaic(session, choice, context),
             Request::Materials(named) => stbsp::level(session, &named.file),
             Request::Heat(choice) => stbsp::heat(session, choice),
             Request::Cell(position) => stbsp::cell(session, position),

@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 
 use serde_json::json;
 
-use super::castle;
 use super::files::MOST_DROPPED_BYTES;
 use super::names;
 use super::refusal::Answer;
 use super::reply::{ListedFile, Listing, Opened, Reply};
 use super::request::{CheckChoice, Dropped, Joining};
 use super::session::Session;
+use super::{castle, lords};
 use crate::firefall::vtex::{INDEX_NAME, Index};
 use crate::{Context, Document, Format};
 
@@ -29,7 +29,7 @@ pub(super) fn list(session: &Session) -> Reply {
     files.sort_by_cached_key(|file| names::sort_key(&file.path));
     let best = files.iter().min_by_key(|file| (!file.unsaved, file.format != Some(FIRST_CHOICE)));
     let first = session.files.store.first().or(best.map(|file| file.path.clone()));
-    Reply::Files(Listing { first, upload_limit: MOST_DROPPED_BYTES, files })
+    Reply::Files(Listing { first, upload_limit: MOST_DROPPED_BYTES, files, packs: lords::packs(session) })
 }
 
 pub(super) fn upload(session: &Session, Dropped { name, folder, alone }: Dropped, bytes: Vec<u8>) -> Answer<Reply> {

@@ -40,8 +40,11 @@ fn draw(session: &Session, choice: &PictureChoice, caller: &Context<'_>) -> Answ
         (_, Some(layer)) => options.minimap.layer = layer.parse()?,
         (_, None) => {}
     }
-    (options.vtex.level, options.vtex.bare) = (choice.level, choice.bare);
-    (options.minimap.zoom, options.minimap.flip_y, options.minimap.bare) = (choice.zoom, choice.flip_y, choice.bare);
+    let (vtex, minimap) = (&mut options.vtex, &mut options.minimap);
+    (vtex.level, vtex.channels, vtex.hide_outlines) = (choice.level, choice.channels, choice.hide_outlines);
+    (minimap.zoom, minimap.y_down, minimap.roads) = (choice.zoom, choice.y_down, choice.roads);
+    (minimap.hide_outlines, minimap.hide_names) = (choice.hide_outlines, choice.hide_names);
+    (vtex.bare, minimap.bare, options.map.bare) = (choice.bare, choice.bare, choice.bare);
     (options.stbsp.heat, options.stbsp.material, options.stbsp.bare) =
         (choice.heat, choice.material.clone(), choice.bare);
     if choice.outline {

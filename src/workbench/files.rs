@@ -65,6 +65,13 @@ impl Files {
         listed.map(|(name, file)| (name.clone(), file.bytes.size())).chain(stored).collect()
     }
 
+    /// The names of all files, listed or not. If one file was opened, the folder around it does not count.
+    pub(super) fn all_names(&self) -> Vec<String> {
+        let is_folder = self.store.has_folder() && self.store.first().is_none();
+        let stored = is_folder.then(|| self.store.folder("").list().ok()).flatten();
+        locked(&self.memory).files.keys().cloned().chain(stored.into_iter().flatten()).collect()
+    }
+
     pub(super) fn is_in_memory(&self, name: &str) -> bool {
         locked(&self.memory).files.contains_key(name)
     }

@@ -1,12 +1,12 @@
 //! A mini-map, or one of its tiles.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::refusal::Answer;
 use super::reply::Reply;
 use super::request::MinimapChoice;
 use super::session::Session;
-use crate::firefall::minimap::{Options, WorldDir, WorldMap};
+use crate::firefall::minimap::{Mosaic, Options, WorldMap};
 use crate::picture::Image;
 use crate::{Context, Document, Finding};
 
@@ -15,52 +15,47 @@ const MOST_PIXELS: u64 = 6000 * 6000;
 /// The side of a lone tile's outline, where it has no texture to give it a size.
 const OUTLINE_SIDE: u32 = 256;
 
-pub(super) fn mosaic(session: &Session, choice: MinimapChoice) -> Answer<Reply> {
+pub(super) fn mosaic(session: &Session, choice: MinimapChoice, caller: &Context<'_>) -> Answer<Reply> {
     let open = session.shown(&choice.file)?;
     let mut options = session.options.minimap.clone();
-    (options.zoom, options.layer, options.flip_y) = (choice.zoom, choice.layer.parse()?, choice.flip_y);
+    (options.zoom, options.layer, options.y_down) = (choice.zoom, choice.layer.parse()?, choice.y_down);
     options.most_pixels = Some(MOST_PIXELS);
     match open.document()? {
-        Document::WorldDir(directory) => zone(directory, &open.context(), &options),
-        Document::WorldMap(tile) => lone_tile(tile, open.name(), &options),
+        Document::WorldDir(directory) => {
+            let zone = directory.zone(&open.context_for(caller))?;
+            let tiles = zone.tiles().iter().map(|tile| {
+                json!({ "name": tile.name, "zoom": tile.zoom, "position": tile.position, "present": tile.location.is_some() })
+            });
+            reply(&zone.stitch(&options)?, json!(zone.zooms()), tiles.collect())
+        }
+        Document::WorldMap(tile) => lone_tile(tile, &open.context_for(caller), &options),
         _ => Err(open.wrong_format()),
     }
 }
 
-fn zone(directory: &WorldDir, context: &Context<'_>, options: &Options) -> Answer<Reply> {
-    let zone = directory.zone(context)?;
-    let mosaic = zone.stitch(options)?;
-    let tiles = zone.tiles().iter().map(|tile| {
-        json!({ "name": tile.name, "zoom": tile.zoom, "position": tile.position, "present": tile.location.is_some() })
-    });
+fn reply(mosaic: &Mosaic, zooms: Value, tiles: Value) -> Answer<Reply> {
     let placements = mosaic.placements.iter().map(|at| {
-        json!({ "tile": at.tile, "x": at.x, "y": at.y, "width": at.width, "height": at.height, "readable": at.readable })
+        json!({ "tile": at.tile, "x": at.x, "y": at.y, "width": at.width, "height": at.height, "readable": at.readable, "lacks_layer": at.lacks_layer })
     });
     let description = json!({
         "width": mosaic.width,
         "height": mosaic.height,
-        "zooms": zone.zooms(),
-        "tiles": tiles.collect::<Vec<_>>(),
-        "placements": placements.collect::<Vec<_>>(),
+        "zooms": zooms,
+        "tiles": tiles,
+        "placements": placements.collect::<Value>(),
+        "roads": mosaic.roads,
+        "game_areas": mosaic.game_areas,
         "notes": mosaic.notes,
     });
-    Ok(Reply::parts(&description, vec![png_of(mosaic.image.as_ref())?]))
+    Ok(Reply::parts(&description, vec![mosaic.image.as_ref().map_or(Ok(Vec::new()), Image::to_png)?]))
 }
 
-fn lone_tile(tile: &WorldMap, name: &str, options: &Options) -> Answer<Reply> {
-    let texture = tile.texture(options);
-    let (width, height) = texture.as_ref().map_or((OUTLINE_SIDE, OUTLINE_SIDE), |it| (it.width(), it.height()));
-    let description = json!({
-        "width": width,
-        "height": height,
-        "zooms": [],
-        "tiles": [{ "name": name, "zoom": null, "position": null, "present": true }],
-        "placements": [{ "tile": 0, "x": 0, "y": 0, "width": width, "height": height, "readable": texture.is_ok() }],
-        "notes": Vec::from_iter(texture.as_ref().err().map(Finding::from)),
+fn lone_tile(tile: &WorldMap, context: &Context<'_>, options: &Options) -> Answer<Reply> {
+    let tiles = json!([{ "name": context.name, "zoom": null, "position": null, "present": true }]);
+    let mosaic = tile.stitch(context, options).unwrap_or_else(|error| {
+        let mut outline = tile.outline(OUTLINE_SIDE, options);
+        outline.notes.push(Finding::from(&error));
+        outline
     });
-    Ok(Reply::parts(&description, vec![png_of(texture.as_ref().ok())?]))
-}
-
-fn png_of(image: Option<&Image>) -> crate::Result<Vec<u8>> {
-    image.map_or(Ok(Vec::new()), Image::to_png)
+    reply(&mosaic, json!([]), tiles)
 }

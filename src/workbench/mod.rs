@@ -30,6 +30,7 @@ mod documents;
 mod draft;
 mod exports;
 mod files;
+mod lords;
 mod minimap;
 mod names;
 mod open_file;
@@ -48,6 +49,6 @@ pub use refusal::Refusal;
 pub use reply::{CastleState, ListedFile, Listing, Opened, Reply, Saved, StepState};
 pub use request::{
     AssetChoice, CheckChoice, Conversion, Dropped, FieldPage, HeatChoice, Joining, MinimapChoice, Named, NewCastle,
-    PictureChoice, Position, Request, SaveAs, Seen, SiteChoice, Span, TileChoice,
+    PackChoice, PictureChoice, Position, Request, SaveAs, Seen, SiteChoice, Span, TileChoice,
 };
 pub use store::{MemoryStore, Store};

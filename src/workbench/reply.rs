@@ -99,6 +99,8 @@ pub struct Listing {
     pub upload_limit: usize,
     /// In the order in which people count.
     pub files: Vec<ListedFile>,
+    /// The folders that are packs of lords. Each name is empty or ends in `/`.
+    pub packs: Vec<String>,
 }
 
 /// A file that can be opened.

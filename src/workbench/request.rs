@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 
+use crate::firefall::vtex::Channels;
 use crate::stronghold::Edition;
 use crate::stronghold::editing::Edit;
 use crate::titanfall::stbsp::Heat;
@@ -80,6 +81,11 @@ pub enum Request {
     /// How well a castle fits there.
     #[serde(rename = "castle/fit")]
     Fit(SiteChoice),
+    /// A castle in a pixel a tile, as a PNG file.
+    #[serde(rename = "castle/thumbnail")]
+    Thumbnail(Named),
+    /// The lords of a pack, with their castles and findings.
+    Lords(PackChoice),
     /// The levels and images of a virtual texture.
     #[serde(rename = "vtex")]
     Atlas(Named),
@@ -187,6 +193,21 @@ pub struct SiteChoice {
     pub player: Option<u8>,
 }
 
+/// A pack of lords, and which of its files to use where it has several of a kind.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct PackChoice {
+    /// One of [`Listing::packs`](super::Listing::packs).
+    pub folder: String,
+    /// The file of personalities.
+    pub aic: Option<String>,
+    /// The set of castles.
+    pub aiv: Option<String>,
+    /// The file of starting troops.
+    pub troops: Option<String>,
+}
+
 /// A file from outside the store.
 #[derive(Debug, Clone, Default, Deserialize)]
 #[non_exhaustive]
@@ -242,8 +263,16 @@ pub struct PictureChoice {
     pub level: Option<usize>,
     /// The zoom of a mini-map.
     pub zoom: Option<u32>,
-    /// Draw a mini-map with y up.
-    pub flip_y: bool,
+    /// The channels of a virtual texture.
+    pub channels: Option<Channels>,
+    /// Draw a mini-map mirrored, with y down.
+    pub y_down: bool,
+    /// Whether to draw a mini-map's roads.
+    pub roads: Option<bool>,
+    /// Leave out the outlines of images and tiles.
+    pub hide_outlines: bool,
+    /// Leave out the names of tiles.
+    pub hide_names: bool,
     /// What a heat map shows.
     pub heat: Heat,
     /// Its material, by name or as `#INDEX`.
@@ -313,19 +342,6 @@ pub struct TileChoice {
     pub channels: Channels,
 }
 
-/// Which channels of a texture are shown. A single one is grey.
-#[derive(Debug, Clone, Copy, Default, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Channels {
-    #[default]
-    Rgb,
-    Rgba,
-    R,
-    G,
-    B,
-    A,
-}
-
 /// An asset of a virtual texture.
 #[derive(Debug, Clone, Default, Deserialize)]
 #[non_exhaustive]
@@ -350,9 +366,9 @@ pub struct MinimapChoice {
     pub zoom: Option<u32>,
     /// `diffuse` or `normal`.
     pub layer: String,
-    /// Draw it with y up.
+    /// Draw it mirrored, with y down.
     #[serde(default)]
-    pub flip_y: bool,
+    pub y_down: bool,
 }
 
 /// A heat map of streaming data.

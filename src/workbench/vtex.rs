@@ -5,11 +5,10 @@ use serde_json::{Value, json};
 use super::open_file::OpenFile;
 use super::refusal::{Answer, Refusal};
 use super::reply::Reply;
-use super::request::{AssetChoice, Channels, TileChoice};
+use super::request::{AssetChoice, TileChoice};
 use super::session::Session;
 use crate::firefall::AssetId;
 use crate::firefall::vtex::{LAYERS, LEVELS, Region, Selection, TextureSet, TileView, codes, level_name};
-use crate::picture::Image;
 use crate::{Context, Document, Error, Severity};
 
 const MOST_TILES: usize = 64;
@@ -38,23 +37,8 @@ pub(super) fn atlas(session: &Session, file: &str) -> Answer<Reply> {
         "level_bytes": (0..LEVELS).filter_map(size).sum::<u64>(),
         "layers": LAYERS,
         "images": images.collect::<Vec<_>>(),
-        "places_fit": set.survey().misfit.is_none(),
+        "places_fit": set.survey().fits_most,
     })))
-}
-
-impl Channels {
-    fn of(self, image: &Image) -> Vec<u8> {
-        let grey = |value| [value, value, value, 255];
-        let pixels = image.rgba().as_chunks().0.iter().map(|&[red, green, blue, alpha]| match self {
-            Self::Rgb => [red, green, blue, 255],
-            Self::Rgba => [red, green, blue, alpha],
-            Self::R => grey(red),
-            Self::G => grey(green),
-            Self::B => grey(blue),
-            Self::A => grey(alpha),
-        });
-        pixels.collect::<Vec<_>>().into_flattened()
-    }
 }
 
 /// Several tiles at a time and as plain RGBA, since a request and a PNG each cost more than decoding a tile does.
@@ -90,7 +74,7 @@ pub(super) fn asset(session: &Session, choice: &AssetChoice, caller: &Context<'_
     let cutout = cutouts.iter().find(|cutout| !cutout.pictures.is_empty());
     let cutout = cutout.ok_or_else(|| Error::refused(format!("no such image has asset {asset}")))?;
     let (mut png, mut findings) = ([Vec::new()], set.caveats());
-    findings.extend(set.write_cutout(cutout, &mut png, caller.progress)?);
+    findings.extend(set.stream_cutout(cutout, &mut png, caller)?);
     let (level, width, height) = (cutout.level, cutout.width, cutout.height);
     if level > 0 {
         let message =

@@ -1,9 +1,9 @@
 //! `stbsp bake` and `stbsp merge`, on levels that are built here and on real maps.
 #![cfg(feature = "cli")]
 
+mod cases;
 #[path = "../common/mod.rs"]
 mod common;
-mod cases;
 mod gltf;
 mod level;
 mod output;

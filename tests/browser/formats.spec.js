@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { colours, hover, middle, onScreen, panel } from "./driving.js";
-import { expect, redraws, test } from "./fixtures.js";
+import { CORPUS, expect, redraws, test } from "./fixtures.js";
 
 test("every format draws, pans, zooms and says what is under the pointer", async ({ page, view }) => {
   await view(undefined, { samples: true });
@@ -97,4 +97,44 @@ test("streaming data shows heat maps, a cell's histogram and the level's outline
   await page.getByLabel("Search materials").fill(materials[0].material);
   await redraws(page, () => page.keyboard.press("Enter"));
   await expect(page.locator(".legend")).toContainText(`finest bin of ${materials[0].material}`);
+});
+
+test("a mini-map has roads, and the game's coordinates under the pointer", async ({ page, folder, view }) => {
+  folder.addSamples();
+  await view("minimap/100.worldDir");
+  await redraws(page, () => page.getByLabel("Roads").uncheck());
+  await page.mouse.move(...(await middle(page)));
+  await expect(page.locator("#place")).toContainText("game x");
+});
+
+test("maps and levels open like any other file", async ({ page, folder, view }) => {
+  folder.addSamples();
+  await view("stbsp/mp_outpost.bsp");
+  await expect(panel(page, "About")).toContainText("Triangles");
+  await redraws(page, () => page.getByRole("button", { name: /\.map/ }).click());
+  await expect(panel(page, "About")).toContainText("Keeps");
+});
+
+test("a pack opens as lords, whose castles lead to the editor and back", async ({ page, folder, view }) => {
+  folder.addSamples();
+  for (const name of readdirSync(folder.path(".")))
+    if (name !== "lords") rmSync(folder.path(name), { recursive: true });
+  await view();
+  const stoker = page.getByRole("region", { name: "Stoker" });
+  await stoker.locator("summary").click();
+  await expect(stoker).toContainText("add up to 90");
+  await expect(stoker.locator("canvas")).toHaveAttribute("width", "100");
+  await page.getByRole("region", { name: "Potter" }).locator(".thumbnail").last().dblclick();
+  await expect(page.locator("#title")).toContainText("potter2.aiv");
+  await page.goBack();
+  await expect(stoker).toBeVisible();
+});
+
+test("a pack for UCP2 offers its choices", async ({ page, folder, view }) => {
+  test.skip(!CORPUS, "needs WORLDKILN_CORPUS");
+  folder.addFromCorpus("lords/ucp2-patch", "pack");
+  await view();
+  await expect(page.locator(".lord")).toHaveCount(16);
+  await page.getByLabel("Castles").selectOption("Tatha");
+  await expect(page.locator(".thumbnail").first()).toHaveAttribute("title", /Tatha/);
 });

@@ -8,7 +8,7 @@ import { choose, hover, startViewer } from "./driving.js";
 const [what, path, rounds] = process.argv.slice(2);
 const PANS = ["ArrowLeft", "Shift+ArrowDown", "Shift+ArrowRight", "Shift+ArrowUp"];
 
-/** Milliseconds from letting go of the button until the frame with the edit and its findings has been drawn. */
+/** Milliseconds from letting go of the button until the frame with the edit has been drawn. */
 async function castle(page) {
   await page.locator("#current-step").waitFor();
   await choose(page, "high wall");
@@ -17,8 +17,9 @@ async function castle(page) {
     let start;
     addEventListener("pointerup", (event) => (start = event.timeStamp), true);
     const afterFrame = () => setTimeout(() => window.times.push(performance.now() - start));
-    const findings = document.querySelector(".findings .scrolls");
-    new MutationObserver(() => requestAnimationFrame(afterFrame)).observe(findings, { childList: true });
+    // The timeline's label is written anew with each answer to an edit, which also asks for the redraw.
+    const label = document.querySelector("output.position");
+    new MutationObserver(() => requestAnimationFrame(afterFrame)).observe(label, { childList: true });
   });
   for (let round = 0; round < Number(rounds); round++) {
     await hover(page, [2 * round, 0]);

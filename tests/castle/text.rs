@@ -39,7 +39,8 @@ fn any_encoding_layout_and_key_order_reads_like_a_clean_file() {
 
 #[test]
 fn utf16_without_its_mark_is_refused_with_the_cause() {
-    let error = convert(&INDENTED.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(), Format::Aiv).unwrap_err();
+    let error =
+        convert(&INDENTED.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(), Format::Aiv).unwrap_err();
     assert!(error.to_string().contains("UTF-8"), "{error}");
 }
 

@@ -98,3 +98,32 @@ fn damaged_text_is_shown_at_the_byte_where_it_goes_wrong() {
         assert_eq!(desk.ask(json!({ "inspect": { "file": "a.aivjson" } }))["stopped"]["offset"], json!(text.find(';')));
     }
 }
+
+#[test]
+fn a_pack_is_listed_and_gives_its_lords_with_their_findings() {
+    let desk = Desk::with_samples();
+    assert_eq!(desk.ask(json!("files"))["packs"], json!(["lords/"]));
+    let lords = &desk.ask(json!({ "lords": { "folder": "lords/" } }))["lords"];
+    assert_eq!(json!([lords[0]["name"], lords[1]["name"]]), json!(["Potter", "Stoker"]));
+    assert!(codes(&lords[1]["findings"]).contains(&"recruit-odds"), "{lords}");
+    let castle = format!("lords/{}", lords[0]["castles"][1]["path"].as_str().unwrap());
+    assert_eq!(png_size(&desk.send(json!({ "castle/thumbnail": { "file": castle } })).into_bytes()), [100, 100]);
+}
+
+#[test]
+fn an_exported_picture_follows_each_choice_of_the_view() {
+    let desk = Desk::with_samples();
+    for (file, key, value) in [
+        (INDEX, "channels", json!("g")),
+        (INDEX, "hide_outlines", json!(true)),
+        (INDEX, "level", json!(2)),
+        ("minimap/100.worldDir", "hide_outlines", json!(true)),
+        ("minimap/100.worldDir", "hide_names", json!(true)),
+        ("minimap/100.worldDir", "roads", json!(false)),
+        ("minimap/100.worldDir", "y_down", json!(true)),
+    ] {
+        let draw = |choice: Value| desk.send(json!({ "picture": choice })).into_bytes();
+        let chosen = draw(json!({ "file": file, key: value }));
+        assert!(chosen.starts_with(b"\x89PNG") && chosen != draw(json!({ "file": file })), "{file}: {key}");
+    }
+}

@@ -5,9 +5,10 @@ import { h } from "../dom.js";
 import { byteSize, folderOf, found, grouped, nameOf, withoutExtension } from "../words.js";
 import { empty, panel, searchList, waiting } from "./controls.js";
 import { icon } from "./icons.js";
+import { addressOfPack } from "./pack.js";
 
 /** @typedef {{path: string, format: string | null, size: number | null, unsaved: boolean}} Listed */
-/** @typedef {{first: string | null, upload_limit: number, files: Listed[]}} Listing */
+/** @typedef {{first: string | null, upload_limit: number, files: Listed[], packs: string[]}} Listing */
 
 const ROWS_AT_A_TIME = 400;
 
@@ -104,7 +105,12 @@ export class FileList extends EventTarget {
       this.#search.refresh();
     };
     const rest = all.length - this.#shown;
-    return [...rows, rest > 0 && h("button", { class: "row faint", onclick: showMore }, `${grouped(rest)} more…`)];
+    const packs = search ? [] : this.listing.packs.map((folder) => this.#packRow(folder));
+    return [
+      ...packs,
+      ...rows,
+      rest > 0 && h("button", { class: "row faint", onclick: showMore }, `${grouped(rest)} more…`),
+    ];
   }
 
   /** @type {(folder: string, files: number, isOpen: boolean, folds: boolean) => HTMLElement} */
@@ -120,6 +126,18 @@ export class FileList extends EventTarget {
       h("span", { class: "clipped grow" }, folder),
       !isOpen && h("span", { class: "chip" }, grouped(files)),
       icon("chevron"),
+    );
+  }
+
+  /** @param {string} folder */
+  #packRow(folder) {
+    const path = addressOfPack(folder);
+    return h(
+      "button",
+      { class: "row", title: path, "aria-current": path === this.#current, onclick: () => this.#open(path) },
+      icon("folder"),
+      h("span", { class: "clipped grow" }, nameOf(folder.slice(0, -1)) || "Lords"),
+      h("span", { class: "aside" }, "pack"),
     );
   }
 

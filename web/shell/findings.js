@@ -20,6 +20,19 @@ export function findingRow({ severity, message, fix, code }, onclick) {
 }
 
 /**
+ * How many there are of each severity.
+ * @param {Finding[]} findings
+ */
+export const tallies = (findings) =>
+  SEVERITIES.map((severity) => {
+    const { length } = findings.filter((finding) => finding.severity === severity);
+    return (
+      length > 0 &&
+      h("span", { class: "tally", title: count(length, severity) }, icon(severity, severity), grouped(length))
+    );
+  });
+
+/**
  * Whether `castle repair` mends a finding or an error.
  * @param {{code: string, remedies?: {job?: string}[]}} problem
  */
@@ -51,14 +64,7 @@ export function findingsPanel(locate, repair) {
     const said = new Set(checked?.map(({ message }) => message));
     const findings = [...(checked ?? []), ...notes.filter(({ message }) => !said.has(message))];
     const groups = SEVERITIES.map((severity) => findings.filter((finding) => finding.severity === severity));
-    const tallies = SEVERITIES.map((severity, at) => {
-      const { length } = groups[at];
-      return (
-        length > 0 &&
-        h("span", { class: "tally", title: count(length, severity) }, icon(severity, severity), grouped(length))
-      );
-    });
-    fill(tally, ...tallies);
+    fill(tally, ...tallies(findings));
     fill(
       list,
       checked ? !findings.length && empty(icon("check", "good"), allClear) : waiting("Checking…"),

@@ -194,7 +194,9 @@ export class Workspace {
       );
     };
     let isVerified = false;
-    Promise.resolve(view.drawn).then(() => closed.aborted || (about.refresh(), isVerified || check(!view.thoroughCheck)));
+    Promise.resolve(view.drawn).then(
+      () => closed.aborted || (about.refresh(), isVerified || check(!view.thoroughCheck)),
+    );
     if (!view.thoroughCheck) return;
     /** @type {HTMLElement} */
     const offer = h(

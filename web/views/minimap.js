@@ -14,22 +14,24 @@ import { legendBox, legendKey, missingMark } from "./legend.js";
 /** @import { Box, Finding, Host, Point, View } from "../types.js" */
 
 /** @typedef {{name: string, zoom: number | null, position: number[] | null, present: boolean}} MapTile */
-/** @typedef {Box & {tile: number, readable: boolean}} Placement */
-/** @typedef {{width: number, height: number, zooms: number[], tiles: MapTile[], placements: Placement[], notes: Finding[]}} Mosaic */
-/** @typedef {{zoom?: number, layer: string, flip_y: boolean}} Choice */
+/** @typedef {Box & {tile: number, readable: boolean, lacks_layer: boolean}} Placement */
+/** @typedef {Box & {corner: number[], step: number[]}} GameArea */
+/** @typedef {{width: number, height: number, zooms: number[], tiles: MapTile[], placements: Placement[], roads: number[][][], game_areas: GameArea[], notes: Finding[]}} Mosaic */
+/** @typedef {{zoom?: number, layer: string, y_down: boolean}} Choice */
 
 const MOST_ROWS = 600;
 const HINT = "Drag to pan, scroll to zoom, click a tile to find it in the list";
 
 /** @type {(host: Host) => Promise<View>} */
 export async function openMinimap(host) {
-  const choice = { layer: "diffuse", flip_y: false };
+  const choice = { layer: "diffuse", y_down: false };
   return new MinimapView(host, choice, await getIllustrated("minimap", { file: host.file.path, ...choice }));
 }
 
 class MinimapView {
   #outlines = true;
   #names = true;
+  #roads = true;
   /** @type {number | undefined} */
   #selected;
   /** @type {Mosaic} */
@@ -77,7 +79,8 @@ class MinimapView {
       labelled("Layer", layers),
       checkbox("Outlines", true, (on) => ((this.#outlines = on), host.stage.redraw())),
       checkbox("Names", true, (on) => ((this.#names = on), host.stage.redraw())),
-      ...(isZone ? [checkbox("Flip y", false, (flip_y) => this.#choose({ flip_y }))] : []),
+      checkbox("Roads", true, (on) => ((this.#roads = on), host.stage.redraw())),
+      ...(isZone ? [checkbox("Y down", false, (y_down) => this.#choose({ y_down }))] : []),
     ];
     this.overlay = [this.#legend];
     const total = h("span", { class: "chip" }, grouped(tiles.length));
@@ -86,11 +89,12 @@ class MinimapView {
   }
 
   start() {
-    const gaps = this.#outlined.filter(({ readable }) => !readable).map(({ tile }) => this.#mosaic.tiles[tile].present);
+    const gaps = this.#outlined.map((placement) => this.#gapAt(placement));
     fill(
       this.#legend,
-      gaps.includes(false) && legendKey(missingMark(), "Missing tile"),
-      gaps.includes(true) && legendKey(icon("error", "error"), "Its texture cannot be read"),
+      gaps.includes("missing") && legendKey(missingMark(), "Missing tile"),
+      gaps.includes("unreadable") && legendKey(icon("error", "error"), "Its texture cannot be read"),
+      gaps.includes(this.#noLayer) && legendKey(icon("note", "note"), `Blank tiles have ${this.#noLayer}`),
     );
     this.#host.showNotes(this.#mosaic.notes);
     this.#search.refresh();
@@ -105,7 +109,12 @@ class MinimapView {
   }
 
   pictureQuery() {
-    return { ...this.#choice, hide_outlines: !this.#outlines, hide_names: !this.#names };
+    return {
+      ...this.#choice,
+      roads: this.#roads && undefined,
+      hide_outlines: !this.#outlines,
+      hide_names: !this.#names,
+    };
   }
 
   /** @param {Partial<Choice>} change */
@@ -135,6 +144,29 @@ class MinimapView {
     return placements.filter(({ tile }) => !this.#image || (tiles[tile].zoom ?? 0) === finest);
   }
 
+  get #noLayer() {
+    return `no ${this.#choice.layer} layer`;
+  }
+
+  /**
+   * Why a tile shows nothing, if so.
+   * @param {Placement} placement
+   */
+  #gapAt({ tile, readable, lacks_layer }) {
+    if (readable) return undefined;
+    return !this.#mosaic.tiles[tile].present ? "missing" : lacks_layer ? this.#noLayer : "unreadable";
+  }
+
+  /** @param {CanvasRenderingContext2D} pen */
+  #drawRoads(pen) {
+    const { stage } = this.#host;
+    pen.beginPath();
+    for (const polygon of this.#mosaic.roads)
+      polygon.forEach(([x, y], at) => pen[at ? "lineTo" : "moveTo"](stage.screenX(x), stage.screenY(y)));
+    pen.fillStyle = "#ffffff";
+    pen.fill();
+  }
+
   /** @param {CanvasRenderingContext2D} pen */
   #draw(pen) {
     const { stage } = this.#host;
@@ -143,9 +175,11 @@ class MinimapView {
     pen.fillRect(...stage.toScreen(this.scene.bounds));
     Object.assign(pen, { imageSmoothingEnabled: stage.scale < 4, imageSmoothingQuality: "medium" });
     if (this.#image) pen.drawImage(this.#image, ...stage.toScreen(this.scene.bounds));
+    if (this.#roads && this.#choice.layer === "diffuse") this.#drawRoads(pen);
     for (const placement of this.#outlined) {
-      const [place, { present }] = [stage.toScreen(placement), tiles[placement.tile]];
-      if (!placement.readable) (present ? markDamaged : markMissing)(pen, stage, place);
+      const [place, gap] = [stage.toScreen(placement), this.#gapAt(placement)];
+      if (gap === "missing") markMissing(pen, stage, place);
+      if (gap === "unreadable") markDamaged(pen, stage, place);
       if (this.#outlines) outline(pen, place);
     }
     for (const placement of this.#names ? this.#outlined : []) {
@@ -164,13 +198,19 @@ class MinimapView {
   #describe(point) {
     const placement = this.#placementAt(point);
     if (!placement) return ["", ""];
-    const { name, zoom, position, present } = this.#mosaic.tiles[placement.tile];
-    const parts = [
-      name,
-      position && `zoom ${zoom}, tile ${position.join(", ")}`,
-      !placement.readable && (present ? "unreadable" : "missing"),
-    ];
-    return [`x ${Math.floor(point.x)}  y ${Math.floor(point.y)}`, parts.filter(Boolean).join(" · ")];
+    const { name, zoom, position } = this.#mosaic.tiles[placement.tile];
+    const parts = [name, position && `zoom ${zoom}, tile ${position.join(", ")}`, this.#gapAt(placement)];
+    return [this.#placeOf(point), parts.filter(Boolean).join(" · ")];
+  }
+
+  /** @param {Point} point */
+  #placeOf(point) {
+    const area = this.#mosaic.game_areas.find((each) => contains(each, point));
+    if (!area) return `pixel ${Math.floor(point.x)}, ${Math.floor(point.y)}`;
+    const [x, y] = [point.x - area.x, point.y - area.y].map(
+      (pixels, axis) => area.corner[axis] + pixels * area.step[axis],
+    );
+    return `game x ${Math.round(x)}  y ${Math.round(y)}`;
   }
 
   /** @param {number | undefined} tile */

@@ -49,6 +49,13 @@ impl WorldMap {
         Ok(mosaic)
     }
 
+    /// A square with no picture, for a tile that [`Self::stitch`] fails on.
+    pub(crate) fn outline(&self, side: u32, options: &Options) -> Mosaic {
+        let lacks_layer = self.payload().is_ok_and(|payload| payload.layers().all(|(id, _)| id != options.layer.id()));
+        let whole = Placement { tile: 0, x: 0, y: 0, width: side, height: side, readable: false, lacks_layer, part: 0 };
+        Mosaic::new([side; 2], Vec::new(), vec![whole])
+    }
+
     fn seams(&self, context: &Context<'_>, options: &Options) -> Seams {
         let (Some([face, ..]), Some(own)) = (quadtree::parse_name(context.name), self.shell.frame.cell()) else {
             return Seams::default();

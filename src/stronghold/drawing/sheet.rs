@@ -47,7 +47,7 @@ impl ContactSheet {
         let items: BTreeSet<_> = castle.placements().map(|(_, placed)| placed.item).collect();
         let shown = items.into_iter().filter(|item| item.takes_ground());
         self.key.extend(shown.map(|item| ((item.kind(), label(item)), item.colour())));
-        self.entries.push(Entry { path: path.replace('\\', "/"), image: thumbnail(castle)?, errors });
+        self.entries.push(Entry { path: path.replace('\\', "/"), image: castle.thumbnail()?, errors });
         Ok(())
     }
 
@@ -136,23 +136,25 @@ fn tail(name: &str, width: f32, size: f32) -> String {
     }
 }
 
-/// A pixel a tile. A gate has a pale line along the way through it.
-fn thumbnail(castle: &Castle) -> Result<Image> {
-    let mut image = Image::filled(GRID as u32, GRID as u32, GROUND)?;
-    let placed = || castle.placements().map(|(_, placed)| placed).filter(|placed| placed.item.takes_ground());
-    let yards =
-        placed().flat_map(|placed| placed.yard().map(move |tile| (tile, placed.item.colour().mix(GROUND, 0.72))));
-    let painted = |placed: Placement| {
-        let (colour, passage, half) = (placed.item.colour(), placed.item.passage(), placed.item.side() / 2);
-        let middle = placed.tile.offset(half, half);
-        placed.footprint().map(move |tile| match passage {
-            Some([0, _]) if tile.x == middle.x => (tile, colour.mix(Colour::WHITE, 0.8)),
-            Some([_, 0]) if tile.y == middle.y => (tile, colour.mix(Colour::WHITE, 0.8)),
-            _ => (tile, colour),
-        })
-    };
-    for (tile, colour) in yards.chain(placed().flat_map(painted)).filter(|(tile, _)| tile.is_on_grid()) {
-        image.row_mut(tile.y as u32)[tile.x as usize] = colour.0;
+impl Castle {
+    /// A pixel a tile. A gate has a pale line along the way through it.
+    pub(crate) fn thumbnail(&self) -> Result<Image> {
+        let mut image = Image::filled(GRID as u32, GRID as u32, GROUND)?;
+        let placed = || self.placements().map(|(_, placed)| placed).filter(|placed| placed.item.takes_ground());
+        let yards =
+            placed().flat_map(|placed| placed.yard().map(move |tile| (tile, placed.item.colour().mix(GROUND, 0.72))));
+        let painted = |placed: Placement| {
+            let (colour, passage, half) = (placed.item.colour(), placed.item.passage(), placed.item.side() / 2);
+            let middle = placed.tile.offset(half, half);
+            placed.footprint().map(move |tile| match passage {
+                Some([0, _]) if tile.x == middle.x => (tile, colour.mix(Colour::WHITE, 0.8)),
+                Some([_, 0]) if tile.y == middle.y => (tile, colour.mix(Colour::WHITE, 0.8)),
+                _ => (tile, colour),
+            })
+        };
+        for (tile, colour) in yards.chain(placed().flat_map(painted)).filter(|(tile, _)| tile.is_on_grid()) {
+            image.row_mut(tile.y as u32)[tile.x as usize] = colour.0;
+        }
+        Ok(image)
     }
-    Ok(image)
 }

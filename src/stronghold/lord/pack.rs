@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::choice::{Alternatives, Choice, Part};
 use super::codes;
-use super::listing::{Listing, ancestors, stem};
+use super::listing::{Listing, ancestors, join, stem};
 use super::model::{Layout, Lord, LordCastle};
 use super::names::unique_file_name;
 use super::personality::Personality;
@@ -83,6 +83,22 @@ impl Pack {
             };
         }
         Ok(pack)
+    }
+
+    /// The outermost folders that look like packs by the paths of their files. Each is empty or ends in `/`.
+    pub(crate) fn folders_among(paths: &[String]) -> Vec<String> {
+        let is = |folder: &str, name: &str| split_path(folder).1.eq_ignore_ascii_case(name);
+        let pack_of = |path: &String| {
+            let (home, name) = split_path(path);
+            let is_personality = name.eq_ignore_ascii_case("character.json")
+                || stem(name, ".lordjson").is_some()
+                || (is(home, "aic") && stem(name, ".json").is_some());
+            let inner = || ancestors(home).find(|folder| is(folder, "resources")).unwrap_or(home);
+            is_personality.then(|| join(split_path(inner()).0, ""))
+        };
+        let mut packs = Vec::from_iter(paths.iter().filter_map(pack_of).collect::<BTreeSet<_>>());
+        packs.dedup_by(|inner, outer| inner.starts_with(&*outer));
+        packs
     }
 
     fn add(&mut self, lords: impl IntoIterator<Item = Lord>) -> Result<()> {

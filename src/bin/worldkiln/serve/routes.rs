@@ -51,6 +51,8 @@ pub fn router(workbench: Workbench, guard: Guard) -> Router {
         .route("/api/castle/save", post(Request::Save))
         .route("/api/castle/site", get(Request::Site))
         .route("/api/castle/fit", get(Request::Fit))
+        .route("/api/castle/thumbnail", get(Request::Thumbnail))
+        .route("/api/lords", get(Request::Lords))
         .route("/api/vtex", get(Request::Atlas))
         .route("/api/vtex/tiles", post(Request::Tiles))
         .route("/api/vtex/asset", get(Request::Asset))
