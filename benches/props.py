@@ -80,7 +80,7 @@ def part(random: np.random.Generator, material: str, triangles: int, radii: Floa
         points = np.stack([np.sin(down) * np.cos(around), np.sin(down) * np.sin(around), -np.cos(down)], axis=-1)
         lumps = 1 + sum(0.07 * np.sin(points @ random.normal(0, 4, 3) + random.uniform(0, 6)) for _ in range(4))
         barrel = np.maximum(np.hypot(points[..., 0], points[..., 1]), np.abs(points[..., 2]))
-        points = points / [1 / lumps, barrel, np.abs(points).max(axis=-1)][kind][..., None]
+        points = points / np.asarray([1 / lumps, barrel, np.abs(points).max(axis=-1)])[kind, ..., None]
     index = np.arange(u.size).reshape(u.shape)
     quads = np.stack([index[:-1, :-1], index[:-1, 1:], index[1:, 1:], index[1:, :-1]], axis=-1).reshape(-1, 4)
     uv = np.stack([u, v], axis=-1).reshape(-1, 2) * 2 ** random.uniform(-1, 1.5)

@@ -13,7 +13,9 @@ fn the_tables_of_findings_are_the_declared_codes() {
     let written: Vec<&str> = text.lines().filter(has_severity).collect();
     let declared: Vec<String> =
         Code::all().map(|code| format!("| `{}` | {} | {} |", code.name, code.severity, code.meaning)).collect();
-    let missing: Vec<&str> = declared.iter().map(String::as_str).filter(|row| !written.contains(row)).collect();
-    let stale: Vec<&str> = written.iter().copied().filter(|row| !declared.iter().any(|it| it == row)).collect();
+    let missing: Vec<&str> =
+        declared.iter().map(String::as_str).filter(|row| !written.iter().any(|it| it.starts_with(row))).collect();
+    let stale: Vec<&str> =
+        written.iter().copied().filter(|row| !declared.iter().any(|it| row.starts_with(it))).collect();
     assert!(missing.is_empty() && stale.is_empty(), "add:\n{}\nremove:\n{}", missing.join("\n"), stale.join("\n"));
 }

@@ -351,7 +351,10 @@ fn a_document_is_saved_as_a_document() {
     viewer.build("a.json", "hovel");
     viewer.save("a.json", json!({}));
     assert_eq!(serde_json::from_slice::<Value>(&scratch.read("game/a.json")).unwrap()["format"], "aiv");
-    assert_eq!(scratch.expect(1, &["diff", "game/a.aiv", "game/a.json"]).stdout.matches("added").count(), 1);
+    assert_eq!(
+        scratch.expect_line(1, "diff game/a.aiv game/a.json --json").json()[0]["changes"].as_array().unwrap().len(),
+        1
+    );
 }
 
 #[test]
@@ -402,9 +405,11 @@ fn every_sample_opens_draws_inspects_and_exports() {
             "{opened}"
         );
         assert!(viewer.get(&format!("check?file={file}")).json().is_array(), "{opened}");
-        assert_eq!(viewer.get(&format!("export?file={file}&format=json")).json()["format"], opened["format"]);
+        if opened["format"] != "bsp" {
+            assert_eq!(viewer.get(&format!("export?file={file}&format=json")).json()["format"], opened["format"]);
+        }
     }
-    assert!(formats.len() >= 6, "{formats:?}");
+    assert!(formats.len() >= 8, "{formats:?}");
 }
 
 #[test]

@@ -32,7 +32,7 @@ fn a_scene_bakes_as_the_room_whatever_else_it_holds() {
         assert!(bytes == room, "{name}");
         assert_eq!(baked.report["findings"][0]["code"].as_str(), finding, "{name}");
     }
-    assert_says(&refusal_in(&scratch, &path("cases/gltf/version-1.0.gltf"), &[]), "glTF 1.0");
+    assert_says(&refusal_in(&scratch, &path("cases/gltf/version-1.0.gltf"), &[]), "glTF version 1.0");
 }
 
 #[test]

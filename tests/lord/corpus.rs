@@ -70,7 +70,11 @@ fn the_traits_of_real_ucp3_packs_are_found_and_ported() {
     let differs = |(key, value): &(&String, &Value)| rat["lord"][key] != **value && !key.starts_with("starting_troops");
     let others: Value =
         old.as_object().unwrap().iter().filter(differs).map(|(key, value)| (key.clone(), value.clone())).collect();
-    assert_eq!(others, json!({ "fletchers_make": -999, "lord_hps_percent": 125, "lord_power_display_level": 7 }));
+    // Its `OuterPatrolGroupsMove` is "true", where the Rat's is "False".
+    assert_eq!(
+        others,
+        json!({ "defense_patrol_style": 1, "fletchers_make": -999, "lord_hps_percent": 125, "lord_power_display_level": 7 })
+    );
 }
 
 #[test]

@@ -26,8 +26,9 @@ fn a_pack_is_tried_on_a_folder_of_maps_and_each_lord_gets_a_choice() {
 fn one_bad_castle_or_map_stops_no_other() {
     let scratch = demo();
     scratch.write("castle/bad.aiv", "junk");
-    let ran = scratch.expect_line(1, "castle fit castle --map absent.map --map map --player 1 --csv --picture fit.png");
+    let ran = scratch.expect_line(1, "castle fit castle --map absent.map --map map --player 1 --csv");
     assert!(ran.stdout.starts_with("map,player,castle,turn,score,tested,blocked\n") && ran.stdout.lines().count() == 3);
+    scratch.expect_line(0, "castle fit lords --map map --picture fit.png");
     assert!(scratch.read("fit.png").starts_with(b"\x89PNG"));
     assert!(scratch.expect_line(1, "castle fit lords --map map --player 8").stderr.contains("no keep for player 8"));
     assert!(scratch.expect_line(1, "castle extract map --out-dir plans").stderr.contains("no AI player"));

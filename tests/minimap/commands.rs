@@ -85,7 +85,7 @@ fn build_refuses_to_guess_or_to_lose() {
 fn the_sample_zone_is_sound_and_the_flags_reach_its_picture() {
     let scratch = Scratch::new();
     worldkiln::firefall::minimap::sample().unwrap().iter().for_each(|(name, bytes)| scratch.write(name, bytes));
-    assert!(scratch.expect(0, &["check", "."]).stdout.contains("33 files: 0 errors, 0 warnings, 0 notes"));
+    assert!(scratch.expect(0, &["check", "."]).stderr.contains("33 files: 0 errors, 0 warnings, 0 notes"));
     let render = |code, more: &[&str]| {
         scratch.expect(code, &[&["render", "100.worldDir", "a.png", "--bare", "--force"], more].concat())
     };

@@ -8,7 +8,7 @@ use crate::files::*;
 
 /// A tile of 8 x 8 pixels of a land whose red grows to the north, by 16 a row at zoom 11. Its alpha is 0.
 fn slope(zoom: u32, y: u32, rows_from: FirstRow) -> Tile {
-    let mut rows: Vec<_> = (0..8).map(|row| [((y * 8 + row) * 16 << (11 - zoom)) as u8, 0, 0, 0].repeat(8)).collect();
+    let mut rows: Vec<_> = (0..8).map(|row| [(((y * 8 + row) * 16) << (11 - zoom)) as u8, 0, 0, 0].repeat(8)).collect();
     if rows_from == FirstRow::North {
         rows.reverse();
     }

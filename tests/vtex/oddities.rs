@@ -187,6 +187,7 @@ fn all_oddities_together_are_each_named_under_every_layout() {
             ["image-oversized", 10, null],
             ["image-shared", 8, [0]],
             ["image-overlap", 2, [9]],
+            ["image-overlap", 9, [2, 3]],
         ]);
         assert_eq!(json!(found), expected, "{reading}");
         let of_images = [0, 3, 4, 99].map(|number| codes(&set.image_findings(number)).concat());

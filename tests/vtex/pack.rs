@@ -19,7 +19,7 @@ fn images_are_placed_and_padded_without_being_told() {
         [0xFEFF].into_iter().chain(manifest.encode_utf16()).flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
     );
     assert!(scratch.expect(0, &words("vtex pack set.json --out-dir vt")).stderr.contains("picture-padded"));
-    assert!(scratch.expect(0, &words("check vt")).stdout.contains("0 errors, 0 warnings, 0 notes"));
+    assert!(scratch.expect(0, &words("check vt")).stderr.contains("0 errors, 0 warnings, 0 notes"));
     scratch.expect(0, &words("vtex export vt --all --out-dir out"));
     let source = waves(256, 130, 1);
     let padded = picture(360, 240, |x, y| source.rgba().as_chunks().0[(y.min(129) * 256 + x.min(255)) as usize]);

@@ -60,7 +60,7 @@ fn run(file: &str, seed: u8, rounds: usize) {
     let mut expected = Expected { states: vec![desk.stored(file)], now: 0 };
     let (mut edits, mut saves, mut refused_as_stale) = (0, 0, 0);
     for round in 0..rounds {
-        let client = &mut clients[round / 8 % 2 ^ usize::from(dice.below(6) == 0)];
+        let client = &mut clients[(round / 8 % 2) ^ usize::from(dice.below(6) == 0)];
         let mut seen = Seen::new(file, client.revision);
         seen.brief = true;
         let request = match dice.below(100) {

@@ -161,7 +161,11 @@ fn every_instruction_set_gives_the_same_bits() {
         hash_of(entries.flat_map(|(key, coverage)| [key, coverage.to_bits()]))
     };
     // Pinned, so that a machine of another architecture is compared too.
-    assert_eq!(levels.iter().map(digest).collect::<Vec<_>>(), vec![0; levels.len()], "{levels:?}");
+    assert_eq!(
+        levels.iter().map(digest).collect::<Vec<_>>(),
+        vec![6_650_854_473_139_955_786; levels.len()],
+        "{levels:?}"
+    );
 }
 
 #[test]

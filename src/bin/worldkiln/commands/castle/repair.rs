@@ -116,8 +116,7 @@ impl Repair {
             None => batch.read("repairing", |input, _| mend(input, None), report),
         };
         left.finish();
-        let written =
-            out_dir.map_or("nothing written".to_owned(), |out_dir| format!("wrote them to {}", shown(out_dir)));
+        let written = out_dir.map_or("nothing written".to_owned(), |out_dir| format!("wrote to {}", shown(out_dir)));
         let (castles, left) = (count(tally.handled, "castle"), count(unmended, "finding"));
         app.terminal.aside(format_args!("{castles}: {changed} changed, {left} left; {written}{}", tally.failures()));
         Verdict::done_if(tally.failed == 0)
