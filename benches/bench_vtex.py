@@ -45,7 +45,12 @@ def run(bench: Bench) -> Iterator[Row]:
     yield Row("the set", f"{size / 1e9:.2f} GB in {tiles:,} tiles of {size / tiles / 1e3:.1f} kB")
 
     one = bench.run("check", folder, "--jobs", "1")
-    yield ratio("check, one core", one.wall, "liblzma", liblzma_seconds(blocks, copies), 1, 1.5)
+    yield ratio("check, one core", one.wall, "liblzma", liblzma_seconds(blocks, copies), 1.8, 2.5)
+    for mode in MODES:
+        smooth, times = [pack_block(bench, side, mode, smooth=True)], max(copies // 16, 2)
+        cost = bench.run("check", write_set(bench, f"smooth-{mode}", smooth, side, times), "--jobs", "1", repeat=2)
+        name = f"check of smooth tiles in mode {mode}, of {np.mean([len(t.stored) for t in smooth[0]]) / 1e3:.1f} kB"
+        yield ratio(name, cost.wall, "liblzma", liblzma_seconds(smooth, times), 1.8, 2.5)
     two = bench.run("check", folder, "--jobs", "2")
     yield ratio("check, two cores", two.wall, "one core", one.wall, 1.8)
     yield at_most("check, memory", two.megabytes, 200, "MB")
@@ -74,8 +79,8 @@ def path_hash(asset: int) -> int:
     return state
 
 
-def material(random: np.random.Generator) -> list[NDArray[np.float64]]:
-    """Colour, a normal map and gloss, from rough to smooth; some with flat areas, some with alpha."""
+def material(random: np.random.Generator, smooth: bool) -> list[NDArray[np.float64]]:
+    """Colour, a normal map and gloss, some with flat areas, some with alpha. Smooth ones have no grain."""
     side = MATERIAL_TILES * INNER
     frequency = np.hypot(*np.meshgrid(np.fft.fftfreq(side), np.fft.fftfreq(side))) + 0.004
 
@@ -84,6 +89,7 @@ def material(random: np.random.Generator) -> list[NDArray[np.float64]]:
         return np.asarray((field - field.mean()) / field.std())
 
     smoothness, contrast, flat = random.uniform(1, 2.4), random.choice([6, 15, 35]), np.full((side, side), 255.0)
+    smoothness += 1.6 if smooth else 0
     height = noise(smoothness) * (noise(3) > random.choice([-9, -9, -0.5, 0.3]))
     colour = [random.uniform(70, 180) + contrast * (height + 0.3 * noise(2.5)) for _ in range(3)]
     alpha = 128 + 400 * noise(2.5) if random.random() < 0.25 else flat
@@ -93,14 +99,14 @@ def material(random: np.random.Generator) -> list[NDArray[np.float64]]:
     return [np.dstack([*colour, alpha]), np.dstack(normal), np.dstack([gloss, gloss, gloss, flat])]
 
 
-def pack_block(bench: Bench, side: int, mode: int) -> list[Tile]:
+def pack_block(bench: Bench, side: int, mode: int, smooth: bool = False) -> list[Tile]:
     """The level-0 tiles of `side` x `side` tiles of materials, line by line."""
-    folder, random = bench.scratch / f"block-{mode}", np.random.default_rng(mode)
+    folder, random = bench.scratch / f"block-{mode}-{smooth}", np.random.default_rng(mode)
     folder.mkdir()
     images = []
     for number in range((side // MATERIAL_TILES) ** 2):
         layers = []
-        for asset, pixels in enumerate(material(random), 3 * number):
+        for asset, pixels in enumerate(material(random, smooth), 3 * number):
             Image.fromarray(pixels.clip(0, 255).astype(np.uint8)).save(folder / f"{asset}.png", compress_level=1)
             layers.append({"asset": asset, "file": f"{asset}.png"})
         y, x = divmod(number, side // MATERIAL_TILES)

@@ -66,7 +66,8 @@ pub fn scene(bytes: &[u8], name: &str) {
 
 /// A pack in which the bytes are every JSON file of each layout.
 pub fn pack(bytes: &[u8]) {
-    let names = ["a/meta.json", "a/character.json", "a/aiv/mapping.json", "aic/a.json", "troops/a.json", "b/b.lordjson"];
+    let names =
+        ["a/meta.json", "a/character.json", "a/aiv/mapping.json", "aic/a.json", "troops/a.json", "b/b.lordjson"];
     let folder: MemoryFolder = names.into_iter().map(|name| (name.to_owned(), bytes.to_vec())).collect();
     let (context, options) = (Context::new("pack", &folder), Default::default());
     let Ok(pack) = lord::Pack::read(&context, &lord::Choice::default()) else { return };
@@ -86,9 +87,12 @@ pub fn archive(bytes: &[u8]) {
 /// A model or a material, as the file `name` that the sample archive's map needs.
 pub fn asset(bytes: &[u8], name: &str) {
     static MAP: LazyLock<Document> = LazyLock::new(|| {
-        let samples = Arc::new(MemoryFolder::from_iter(Document::samples().unwrap().into_iter().filter_map(|(name, bytes)| {
-            Some((name.strip_prefix("vpk/")?.to_owned(), bytes))
-        })));
+        let samples = Arc::new(MemoryFolder::from_iter(
+            Document::samples()
+                .unwrap()
+                .into_iter()
+                .filter_map(|(name, bytes)| Some((name.strip_prefix("vpk/")?.to_owned(), bytes))),
+        ));
         let archive = Archive::open("englishclient_mp_depot.bsp.pak000_dir.vpk", samples).unwrap();
         let map = archive.read(archive.entry("maps/mp_depot.bsp").unwrap()).unwrap();
         Document::read(&map, &Options::default()).unwrap()

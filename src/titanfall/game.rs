@@ -48,6 +48,10 @@ impl GameFiles {
     }
 }
 
+// Its folders are only read, so a panic leaves nothing half changed. `Options` has always been safe to unwind past.
+impl std::panic::UnwindSafe for GameFiles {}
+impl std::panic::RefUnwindSafe for GameFiles {}
+
 impl fmt::Debug for GameFiles {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_list().entries(self.0.iter().map(|(name, _)| name)).finish()

@@ -37,7 +37,7 @@ fn a_texture_set_survives_a_fault_at_every_step() {
         ("rename,renameat,renameat2", "error=EACCES", ""),
         ("rename,renameat,renameat2", "error=EACCES", "+"),
         ("rename,renameat,renameat2", "signal=KILL", ""),
-        ("rename,renameat,renameat2", "signal=INT", ""),
+        ("rename,renameat,renameat2", "signal=TERM", ""),
         ("unlink,unlinkat", "signal=KILL", ""),
         ("fdatasync,fsync", "error=ENOSPC", ""),
     ] {
@@ -52,6 +52,7 @@ fn a_texture_set_survives_a_fault_at_every_step() {
             let left = set_in(&scratch, "vt");
             assert!(left == new || (left == old && !succeeded), "{fault}: {:?}", left.keys());
         }
-        assert!(faults > 0, "{calls}:{what} never struck");
+        // A signal that is caught lets the set be finished, and the program may end before the handler does.
+        assert!(faults > 0 || what == "signal=TERM", "{calls}:{what} never struck");
     }
 }

@@ -35,8 +35,9 @@ def test_a_document_holds_what_dclimplode_unpacks_and_an_edit_is_packed_as_it_wo
     assert sections(worldkiln("convert", "edited.json", "-", "--to", "map"))[1045] == (True, wanted)
 
 
-@pytest.mark.parametrize("name", ["agreement", "crossroads"])
-def test_water_lies_where_the_games_preview_has_it(worldkiln, tmp_path, corpus, name):
+# Crossroads looks the same after half a turn.
+@pytest.mark.parametrize(("name", "wrong_turns"), [("agreement", (1, 2, 3)), ("crossroads", (1, 3))])
+def test_water_lies_where_the_games_preview_has_it(worldkiln, tmp_path, corpus, name, wrong_turns):
     path = corpus / f"stronghold-maps/{name}.map"
     data = path.read_bytes()
     preview = unpack(data[20 : 8 + struct.unpack_from("<I", data, 4)[0]])
@@ -47,4 +48,4 @@ def test_water_lies_where_the_games_preview_has_it(worldkiln, tmp_path, corpus, 
     pixels = np.asarray(Image.open(tmp_path / "map.png").convert("RGB").resize((198, 198)), int)
     ours = pixels[..., 2] > pixels[..., 0] + 30
     overlaps = [(np.rot90(ours, turns) & theirs).sum() / ours.sum() for turns in range(4)]
-    assert overlaps[0] > 0.6 and overlaps[0] > max(overlaps[1:]) + 0.1, overlaps
+    assert overlaps[0] > 0.6 and overlaps[0] > max(overlaps[turns] for turns in wrong_turns) + 0.1, overlaps

@@ -21,13 +21,13 @@ type Fingerprint = (usize, u32, u32, u32, TextureOverride);
 impl Memory {
     const MOST_TILES: usize = 1 << 14;
 
-    fn payload_findings(&self, tile: &WorldMap, told: &TextureOverride) -> Vec<Finding> {
+    fn payload_findings(&self, tile: &WorldMap, overrides: &TextureOverride) -> Vec<Finding> {
         let Frame { entry_id, zoom, .. } = tile.shell.frame;
-        let key = (tile.bytes.len(), crc32fast::hash(&tile.bytes), entry_id, zoom, *told);
+        let key = (tile.bytes.len(), crc32fast::hash(&tile.bytes), entry_id, zoom, *overrides);
         let known = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let remembered = known().get(&key).cloned();
         remembered.unwrap_or_else(|| {
-            let findings = check_payload(tile, told);
+            let findings = check_payload(tile, overrides);
             let mut known = known();
             if known.len() < Self::MOST_TILES {
                 known.insert(key, findings.clone());
@@ -57,7 +57,7 @@ fn unknown_layers(ids: Vec<u32>) -> Option<Finding> {
     (!ids.is_empty()).then(|| codes::UNKNOWN_LAYER.finding(message).with("layers", ids))
 }
 
-fn check_payload(tile: &WorldMap, told: &TextureOverride) -> Vec<Finding> {
+fn check_payload(tile: &WorldMap, overrides: &TextureOverride) -> Vec<Finding> {
     let payload = match tile.payload() {
         Ok(payload) => payload,
         Err(error) => {
@@ -69,7 +69,7 @@ fn check_payload(tile: &WorldMap, told: &TextureOverride) -> Vec<Finding> {
     };
     let mut findings = Vec::new();
     for layer in Layer::ALL {
-        match payload.reading(layer, told) {
+        match payload.reading(layer, overrides) {
             Err(error) if error.kind() != ErrorKind::Refused => {
                 findings.push(recoded(codes::UNREADABLE_TEXTURE, &error))
             }

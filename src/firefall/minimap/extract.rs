@@ -55,11 +55,11 @@ impl WorldMap {
 
 impl Zone<'_> {
     /// Which way up the pictures of [`Self::extract`] are, since they keep the stored order of rows.
-    pub(crate) fn extracted_rows(&self, options: &Options) -> Finding {
-        let told = TextureOverride { flip: false, ..options.texture };
-        let seams = self.seams(&told);
-        let (note, flip) = (seams.note(&told), Remedy::option("texture_flip"));
-        match (seams.first_row(&told), options.texture.flip) {
+    pub fn extracted_rows(&self, options: &Options) -> Finding {
+        let overrides = TextureOverride { flip: false, ..options.texture };
+        let seams = self.seams(&overrides);
+        let (note, flip) = (seams.note(&overrides), Remedy::option("texture_flip"));
+        match (seams.first_row(&overrides), options.texture.flip) {
             (FirstRow::South, false) => {
                 note.with_fix("so south is up in the pictures").with_remedy(flip, "turns them north up")
             }

@@ -75,13 +75,13 @@ impl Seams {
         Ranking::by_support(ORDERS.into_iter().zip(self.votes.map(f64::from))).winner(CLEAR_MAJORITY)
     }
 
-    fn rows(&self, told: &TextureOverride) -> Convention<FirstRow> {
-        Convention::settle(told.given_rows(), self.shown(), FirstRow::default())
+    fn rows(&self, overrides: &TextureOverride) -> Convention<FirstRow> {
+        Convention::settle(overrides.given_rows(), self.shown(), FirstRow::default())
     }
 
     /// The order to draw in.
-    pub(super) fn first_row(&self, told: &TextureOverride) -> FirstRow {
-        self.rows(told).used
+    pub(super) fn first_row(&self, overrides: &TextureOverride) -> FirstRow {
+        self.rows(overrides).used
     }
 
     fn support(&self, order: FirstRow) -> String {
@@ -90,24 +90,24 @@ impl Seams {
     }
 
     /// The order in use and what it rests on, in words.
-    pub(super) fn words(&self, told: &TextureOverride) -> String {
-        match self.rows(told) {
+    pub(super) fn words(&self, overrides: &TextureOverride) -> String {
+        match self.rows(overrides) {
             rows if rows.is_given => format!("from the {}, as given", rows.used),
             rows if rows.is_guess() => format!("from the {}, which is a guess: no seam tells", rows.used),
             rows => format!("from the {}, as the seams show in {}", rows.used, self.support(rows.used)),
         }
     }
 
-    pub(super) fn note(&self, told: &TextureOverride) -> Finding {
-        let rows = self.rows(told);
-        let note = codes::ROW_ORDER.finding(format!("each texture's rows run {}", self.words(told)));
+    pub(super) fn note(&self, overrides: &TextureOverride) -> Finding {
+        let rows = self.rows(overrides);
+        let note = codes::ROW_ORDER.finding(format!("each texture's rows run {}", self.words(overrides)));
         note.with("rows_from", rows.used.to_string()).with("guess", rows.is_guess())
     }
 
     /// What to say with a picture: the order that was worked out, or that the given one is contradicted.
-    pub(super) fn finding(&self, told: &TextureOverride) -> Option<Finding> {
-        let rows = self.rows(told);
-        let Some(shown) = rows.contradiction() else { return (!rows.is_given).then(|| self.note(told)) };
+    pub(super) fn finding(&self, overrides: &TextureOverride) -> Option<Finding> {
+        let rows = self.rows(overrides);
+        let Some(shown) = rows.contradiction() else { return (!rows.is_given).then(|| self.note(overrides)) };
         let message = format!("rows from the {shown} would join better, in {}", self.support(shown));
         Some(codes::POOR_SEAMS.finding(message).with("rows_from", shown.to_string()))
     }
@@ -122,9 +122,9 @@ impl Seams {
     }
 
     /// The mean steps between neighbours, with the textures as they are read and turned over.
-    pub(super) fn mean_steps(&self, told: &TextureOverride) -> Option<Value> {
+    pub(super) fn mean_steps(&self, overrides: &TextureOverride) -> Option<Value> {
         let mean = |flip: bool| {
-            let sum: f64 = self.steps.iter().map(|steps| steps[usize::from(flip != told.flip)]).sum();
+            let sum: f64 = self.steps.iter().map(|steps| steps[usize::from(flip != overrides.flip)]).sum();
             ((sum / self.steps.len() as f64 * 100.0).round() / 100.0).into()
         };
         let facts = vec![("pairs", self.steps.len().into()), ("as_read", mean(false)), ("flipped", mean(true))];

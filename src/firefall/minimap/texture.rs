@@ -212,14 +212,14 @@ impl fmt::Display for Reading {
 
 impl Reading {
     /// Works out how to read a texture layer, without decoding it.
-    pub(super) fn of(data: &[u8], told: &TextureOverride) -> Result<Self> {
-        let recognised = match told.offset {
-            Some(offset) => Self::bare(data.get(offset as usize..).unwrap_or_default(), Container::Bare, told)
+    pub(super) fn of(data: &[u8], overrides: &TextureOverride) -> Result<Self> {
+        let recognised = match overrides.offset {
+            Some(offset) => Self::bare(data.get(offset as usize..).unwrap_or_default(), Container::Bare, overrides)
                 .map(|reading| Self { offset: offset as usize, ..reading }),
-            None => Self::recognise(data, told),
+            None => Self::recognise(data, overrides),
         };
         let mut reading = recognised?;
-        if told.format.is_some() || told.size.is_some() || told.offset.is_some() {
+        if overrides.format.is_some() || overrides.size.is_some() || overrides.offset.is_some() {
             reading.basis = Basis::Override;
         }
         let needed = reading.format.bytes(checked_size(reading.size)?);
@@ -233,32 +233,32 @@ impl Reading {
         }
     }
 
-    fn recognise(data: &[u8], told: &TextureOverride) -> Result<Self> {
+    fn recognise(data: &[u8], overrides: &TextureOverride) -> Result<Self> {
         if data.starts_with(b"DDS ") {
-            return Self::dds(data, told);
+            return Self::dds(data, overrides);
         }
         let counted = u32_at(data, 0).and_then(|length| data[4..].get(..length as usize));
         let after_length = |inner: &[u8]| {
             let reading = if inner.starts_with(b"DDS ") {
-                Self::dds(inner, told)
+                Self::dds(inner, overrides)
             } else {
-                Self::bare(inner, Container::Counted, told)
+                Self::bare(inner, Container::Counted, overrides)
             };
             reading.map(|reading| Self { offset: reading.offset + 4, ..reading })
         };
         match counted {
             Some(inner) if inner.len() + 4 == data.len() => {
-                after_length(inner).or_else(|error| Self::bare(data, Container::Bare, told).map_err(|_| error))
+                after_length(inner).or_else(|error| Self::bare(data, Container::Bare, overrides).map_err(|_| error))
             }
             // Bytes may follow the counted pixels, but then the first four may as well be a pixel.
             Some(inner) => {
-                Self::bare(data, Container::Bare, told).or_else(|error| after_length(inner).map_err(|_| error))
+                Self::bare(data, Container::Bare, overrides).or_else(|error| after_length(inner).map_err(|_| error))
             }
-            None => Self::bare(data, Container::Bare, told),
+            None => Self::bare(data, Container::Bare, overrides),
         }
     }
 
-    fn dds(data: &[u8], told: &TextureOverride) -> Result<Self> {
+    fn dds(data: &[u8], overrides: &TextureOverride) -> Result<Self> {
         const LONGEST_HEADER: usize = 148;
         let dds = Dds::read(&data[..data.len().min(LONGEST_HEADER)])
             .map_err(|_| Error::malformed("its DDS header is damaged or cut off"))?;
@@ -276,14 +276,14 @@ impl Reading {
             | (_, Some(32), Some(0xFF_0000), Some(0xFF)) => Some(PixelFormat::Bgra),
             _ => None,
         };
-        let format = told.format.or(stored).ok_or_else(|| {
+        let format = overrides.format.or(stored).ok_or_else(|| {
             let name = dds.get_dxgi_format().map_or("another pixel format".to_owned(), |format| format!("{format:?}"));
             Error::unsupported(format!("it is a DDS file of {name}, not BC1, BC3, RGBA or BGRA"))
         })?;
         Ok(Self {
             container: Container::Dds,
             format,
-            size: told.size.unwrap_or([dds.header.width, dds.header.height]),
+            size: overrides.size.unwrap_or([dds.header.width, dds.header.height]),
             levels: dds.get_num_mipmap_levels().max(1),
             offset: if dds.header10.is_some() { LONGEST_HEADER } else { 128 },
             opaque: pixels.rgb_bit_count == Some(32) && pixels.fourcc.is_none() && pixels.a_bit_mask.unwrap_or(0) == 0,
@@ -291,7 +291,7 @@ impl Reading {
         })
     }
 
-    fn bare(data: &[u8], container: Container, told: &TextureOverride) -> Result<Self> {
+    fn bare(data: &[u8], container: Container, overrides: &TextureOverride) -> Result<Self> {
         let reading = |format, size, levels| Self {
             container,
             format,
@@ -302,8 +302,8 @@ impl Reading {
             basis: Basis::Length,
         };
         let formats =
-            told.format.map_or(vec![PixelFormat::Bc3, PixelFormat::Bc1, PixelFormat::Rgba], |format| vec![format]);
-        let sizes = match told.size {
+            overrides.format.map_or(vec![PixelFormat::Bc3, PixelFormat::Bc1, PixelFormat::Rgba], |format| vec![format]);
+        let sizes = match overrides.size {
             Some(size) => vec![checked_size(size)?],
             None => (2..=TEXTURE_SIDE.max.ilog2()).map(|power| [1 << power; 2]).collect(),
         };
@@ -313,7 +313,7 @@ impl Reading {
         };
         let side = data.len().isqrt() as u32;
         let is_square_bc3 = side > 0 && side.is_multiple_of(4) && (side as usize).pow(2) == data.len();
-        match (formats.iter().filter_map(fit).collect::<Vec<_>>().as_slice(), told.format, told.size) {
+        match (formats.iter().filter_map(fit).collect::<Vec<_>>().as_slice(), overrides.format, overrides.size) {
             // BC3 takes as many bytes as RGBA of half the side.
             ([bc3, .., rgba], ..) if container == Container::Bare && rgba.format == PixelFormat::Rgba => {
                 Ok(Self { basis: Basis::Content, ..*if repeats_by_block(data) { bc3 } else { rgba } })
@@ -384,10 +384,10 @@ pub(super) fn turn_over(image: &mut Image) {
 
 impl Payload<'_> {
     /// The layer of a texture, and how to read it.
-    pub(super) fn reading(&self, layer: Layer, told: &TextureOverride) -> Result<(&[u8], Reading)> {
+    pub(super) fn reading(&self, layer: Layer, overrides: &TextureOverride) -> Result<(&[u8], Reading)> {
         let data = self.layer(layer.id()).filter(|data| !data.is_empty());
         let data = data.ok_or_else(|| Error::refused(format!("the tile has no {layer} texture")))?;
-        let reading = Reading::of(data, told).map_err(|error| {
+        let reading = Reading::of(data, overrides).map_err(|error| {
             let named = Error::new(error.kind(), format!("the {layer} texture cannot be read: {}", error.message()));
             let overrides = [
                 ("texture_format", "says how it is stored"),
@@ -402,8 +402,8 @@ impl Payload<'_> {
     }
 
     /// A texture as a map shows it: opaque, and with normals decoded.
-    pub(super) fn picture(&self, layer: Layer, told: &TextureOverride, flip: bool) -> Result<(Image, Reading)> {
-        let (data, reading) = self.reading(layer, told)?;
+    pub(super) fn picture(&self, layer: Layer, overrides: &TextureOverride, flip: bool) -> Result<(Image, Reading)> {
+        let (data, reading) = self.reading(layer, overrides)?;
         let mut image = reading.decode(data, flip)?;
         // If alpha were x here, all the ground would be a wall.
         let is_packed = layer == Layer::Normal && image.rgba().as_chunks::<4>().0.iter().any(|pixel| pixel[3] < 250);
@@ -425,9 +425,9 @@ impl WorldMap {
         reading.decode(data, options.texture.flip)
     }
 
-    pub(super) fn stored_diffuse(&self, told: &TextureOverride) -> Option<Image> {
+    pub(super) fn stored_diffuse(&self, overrides: &TextureOverride) -> Option<Image> {
         let payload = self.payload().ok()?;
-        let (data, reading) = payload.reading(Layer::Diffuse, told).ok()?;
+        let (data, reading) = payload.reading(Layer::Diffuse, overrides).ok()?;
         reading.decode(data, false).ok()
     }
 }

@@ -191,12 +191,12 @@ impl Zone<'_> {
         self.origin()?.locate(tile.face, tile.cell()?.centre())
     }
 
-    pub(super) fn seams(&self, told: &TextureOverride) -> Seams {
+    pub(super) fn seams(&self, overrides: &TextureOverride) -> Seams {
         let at_hand = self.tiles.iter().enumerate().filter(|&(index, _)| self.has_own_file(index));
         let places = at_hand.filter_map(|(index, tile)| Some(((tile.face, tile.cell()?), index)));
         let places: std::collections::BTreeMap<_, _> = places.collect();
         Seams::measure(&places.keys().rev().copied().collect::<Vec<_>>(), |face, cell| {
-            self.open(places[&(face, cell)]).ok()?.stored_diffuse(told)
+            self.open(places[&(face, cell)]).ok()?.stored_diffuse(overrides)
         })
     }
 

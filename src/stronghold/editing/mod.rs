@@ -1,4 +1,4 @@
-//! What an editor does to a [`Castle`]: each [`Edit`] is carried out whole or refused, and a [`History`] undoes them.
+//! What an editor does to a [`Castle`](super::Castle): each [`Edit`] is carried out whole or refused, and a [`History`] undoes them.
 //!
 //! No edit makes two things overlap, builds on a yard, leaves the grid, or takes away the keep.
 //!
