@@ -139,6 +139,12 @@ impl Error {
         self
     }
 
+    /// Says which remedies its advice offers.
+    pub(crate) fn offering(mut self, remedies: &[Remedy]) -> Self {
+        self.0.remedies.extend(remedies);
+        self
+    }
+
     /// Names the file that it is about, unless it names one already.
     #[must_use]
     pub fn about(mut self, path: &Path) -> Self {

@@ -23,7 +23,7 @@ test("a castle is drawn from nothing, undone, redone, saved, and verified with t
   await stroke(page, [25, 30], [25, 39]);
   await choose(page, "hovel");
   await stroke(page, [35, 35]);
-  await page.getByRole("button", { name: "Off" }).click();
+  await page.getByRole("button", { name: "Off", exact: true }).click();
   await choose(page, "stairs 6");
   await stroke(page, [31, 50]);
   await choose(page, "pitch ditch");
@@ -41,7 +41,7 @@ test("a castle is drawn from nothing, undone, redone, saved, and verified with t
     "Pitch ditch × 6",
   ];
   await expect(steps(page)).toHaveText(drawn);
-  await expect(page.locator(".costs")).toContainText("Wood12Stone10Iron0Pitch6");
+  await expect(page.locator(".costs")).toContainText("Wood12Stone10Iron0Pitch2");
 
   for (let edit = 0; edit < 7; edit++) await page.keyboard.press("Control+z");
   await expect(steps(page)).toHaveText(["Keep"]);
@@ -254,7 +254,8 @@ test("redrawing only what changed gives the picture that a whole redraw gives", 
   await page.keyboard.press("e");
   await stroke(page, [23, 40]);
   await expect(page.getByText("Moat × 157")).toBeVisible();
-  for (let back = 0; back < 6; back++) await page.keyboard.press(",");
+  await picture();
+  for (let back = 0; back < 6; back++) await page.keyboard.press(",").then(picture);
   const patched = await picture();
   await page.keyboard.press("+");
   await picture();

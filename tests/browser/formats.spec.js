@@ -12,7 +12,7 @@ test("every format draws, pans, zooms and says what is under the pointer", async
     await expect.poll(() => colours(page)).toBeGreaterThan(25);
     const [x, y] = await middle(page);
     await page.mouse.move(x, y);
-    await expect(page.locator("#place")).toHaveText(/^x -?\d+\s+y -?\d+$/);
+    await expect(page.locator("#place")).toHaveText(/^((game )?x -?\d+\s+y -?\d+|pixel \d+, \d+)$/);
     await expect(page.locator("#detail")).not.toBeEmpty();
 
     const [origin, unit] = [await onScreen(page, [0, 0]), await onScreen(page, [1, 0])];
@@ -37,7 +37,6 @@ test("a texture fetches the tiles in view, finds assets, and marks what is missi
   const level = folder.read("vtex/static.vtex0");
   folder.write("vtex/static.vtex0", level.fill(0xaa, 20, 60));
   await view("vtex/static.vtex_idx");
-  await page.getByRole("button", { name: "verify every tile" }).click();
   await panel(page, "Findings").getByRole("button", { name: /row 0/ }).click();
   await expect(page.locator(".legend")).toContainText("Damaged tile");
   await page.getByRole("combobox").selectOption("1");

@@ -41,7 +41,8 @@ for (const milliseconds of [0, 400]) {
 
 test("clicks on steps whose numbers are about to change reach those steps", async ({ page, folder, view }) => {
   await openKeep(folder, view, THREE);
-  const { promise, resolve } = Promise.withResolvers();
+  let resolve;
+  const promise = new Promise((release) => (resolve = release));
   await delay(page, "castle/edit", () => promise);
   await step(page, 2).hover();
   await page.getByLabel("Delete step 2").click();
@@ -81,12 +82,18 @@ test("Delete in Steps deletes the step, and not what was selected on the map", a
 });
 
 test("a finding about one of several markers on a tile selects that one", async ({ page, folder, view }) => {
-  const marker = (itemType) => ({ positionOfset: position([30, 10]), itemType, number: 0 });
-  await openKeep(folder, view, THREE, [marker(6), marker(7), marker(13)]);
+  // The eleventh of each kind is one too many, and those three share a tile.
+  const eleven = (itemType) =>
+    [...area([0, itemType], [9, itemType]), [30, 10]].map((tile, number) => ({
+      positionOfset: position(tile),
+      itemType,
+      number,
+    }));
+  await openKeep(folder, view, THREE, [6, 7, 13].flatMap(eleven));
   const stack = page.getByRole("group", { name: "On this tile" });
   for (const name of ["archer", "crossbowman", "slave"]) {
     await panel(page, "Findings")
-      .getByRole("button", { name: `${name} marker` })
+      .getByRole("button", { name: `11 ${name} markers` })
       .click();
     await expect(stack.getByRole("button", { pressed: true })).toHaveText(new RegExp(name, "i"));
   }

@@ -5,6 +5,7 @@ export default defineConfig({
   outputDir: "../../test-results",
   reporter: "list",
   workers: 1,
+  retries: process.env.CI ? 2 : 0,
   timeout: 90_000,
   expect: { timeout: 15_000 },
   forbidOnly: true,

@@ -100,22 +100,22 @@ test("steps are searched, chosen by the many, moved, merged and split", async ({
 });
 
 test("a finding that a repair mends has a button, and so has a damaged file", async ({ page, folder, view }) => {
-  folder.write("crowded.aivjson", castle([frame(HOVEL, [10, 10], [20, 10])]));
-  folder.run("convert", "crowded.aivjson", "crowded.aiv", "--allow-loss");
-  const damaged = folder.read("crowded.aiv");
-  const { fields } = folder.json("inspect", "crowded.aiv");
+  folder.write("sound.aivjson", castle([frame(HOVEL, [10, 10])]));
+  folder.write("junk.aivjson", castle([frame(9999, [20, 10]), frame(HOVEL, [10, 10])]));
+  folder.run("convert", "sound.aivjson", "sound.aiv");
+  const damaged = folder.read("sound.aiv");
+  const { fields } = folder.json("inspect", "sound.aiv");
   const checksum = fields.flatMap((group) => group.fields ?? []).find(({ name }) => /crc/i.test(name));
   damaged[checksum.offset] ^= 1;
   folder.write("damaged.aiv", damaged);
 
-  await view("crowded.aiv");
+  await view("junk.aivjson");
   await panel(page, "Findings").getByRole("button", { name: "Repair", exact: true }).click();
-  await expect(page.getByRole("dialog")).toContainText("split step 2 into 2 steps");
+  await expect(page.getByRole("dialog")).toContainText("9999");
   await press(page, "Close");
-  await expect(steps(page)).toHaveText(["Keep", "Hovel", "Hovel"]);
-  await expect(panel(page, "Findings")).not.toContainText("crowded-step");
+  await expect(panel(page, "Findings")).not.toContainText("unknown-item");
   await press(page, "Undo");
-  await expect(steps(page)).toHaveText(["Keep", "Hovel × 2"]);
+  await expect(panel(page, "Findings")).toContainText("unknown-item");
 
   await page.getByRole("button", { name: "damaged.aiv" }).click();
   await page.getByRole("alert").getByRole("button", { name: "Repair" }).click();
@@ -151,10 +151,7 @@ test("on a real map, the fit is that of the command line and follows each edit",
   const fit = folder.json("castle", "fit", "mine.aivjson", "--map", "marshland.map", "--player", "2");
   await expect(page.locator(".verdict")).toContainText(`${fit.blocked} of ${fit.tested} tiles blocked`);
   const blocked = panel(page, "Findings").getByRole("button", { name: /blocks step 3/ });
-  const [x, y] = /(\d+), (\d+)/
-    .exec(await blocked.first().textContent())
-    .slice(1)
-    .map(Number);
+  const [{ x, y }] = fit.buildings;
   await blocked.first().click();
   await hover(page, [x, y]);
   await expect(page.locator("#detail")).toContainText("Blocked by");

@@ -104,6 +104,6 @@ impl AivFile {
             Some(&crate::report::Value::Int(offset)) => error.at(offset as u64),
             _ => error,
         };
-        Err(error.with_hint(finding.fix.clone().unwrap_or_default()))
+        Err(error.with_hint(finding.fix.clone().unwrap_or_default()).offering(&finding.remedies))
     }
 }
