@@ -123,6 +123,8 @@ test("a pack opens as lords, whose castles lead to the editor and back", async (
   await stoker.locator("summary").click();
   await expect(stoker).toContainText("add up to 90");
   await expect(stoker.locator("canvas")).toHaveAttribute("width", "100");
+  const [card, picture] = [await stoker.boundingBox(), await stoker.locator("canvas").boundingBox()];
+  expect(picture.y > card.y && picture.y + picture.height < card.y + card.height).toBe(true);
   await page.getByRole("region", { name: "Potter" }).locator(".thumbnail").last().dblclick();
   await expect(page.locator("#title")).toContainText("potter2.aiv");
   await page.goBack();
