@@ -71,7 +71,7 @@ fn progress_ends_at_the_number_of_probes() {
     let reports = std::sync::Mutex::new(BTreeSet::new());
     let scene = Scene::read(&field().to_bsp(), worldkiln::Context::default()).unwrap();
     bake(&scene, &Options::default(), &|done, total| assert!(reports.lock().unwrap().insert((done, total)))).unwrap();
-    assert_eq!(reports.into_inner().unwrap().last(), Some(&(64, 64)));
+    assert_eq!(reports.into_inner().unwrap(), [16, 32, 48, 64].map(|done| (done, 64)).into());
 }
 
 #[test]

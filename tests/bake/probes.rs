@@ -48,7 +48,8 @@ fn no_probe_is_in_a_solid() {
         .solid("common/caulk", [768.0, 0.0, 0.0], [896.0, 128.0, 300.0])
         .with_last(1, |top| top.material = "world/roof".to_owned());
     let baked = bake(&level, &[]);
-    assert_eq!([[1, 1], [4, 4], [6, 0]].map(|cell| baked.heights_in(cell)[0]), [564, 96, 364]);
+    // The two eyes high over the crate are in the air.
+    assert_eq!([[1, 1], [4, 4], [6, 0]].map(|cell| baked.heights_in(cell)), [&[564][..], &[96, 380, 624], &[364]]);
 }
 
 #[test]
@@ -77,7 +78,9 @@ fn no_probe_is_in_a_wall_of_sky() {
 #[test]
 fn a_roof_is_outside_only_if_the_level_is_sealed() {
     let shell = cube().solid("world/shell", [-16.0; 3], [528.0; 3]);
-    assert!(bake(&shell.spawn("60 60 0"), &[]).probes.iter().all(|eye| eye[2] < 512.0));
+    let sealed = bake(&shell.spawn("60 60 0"), &[]);
+    assert_eq!(sealed.heights_in([1, 1]), [64, 380]);
+    assert!(sealed.probes.iter().all(|eye| eye[2] < 512.0));
     let shelter = field().solid("world/roof", [0.0, 0.0, 200.0], [256.0, 256.0, 216.0]).spawn("60 60 0");
     let baked = bake(&shelter, &[]);
     assert_eq!((baked.heights_in([1, 1]), baked.cells.len()), (vec![64, 280], 64));

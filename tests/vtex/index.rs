@@ -80,7 +80,7 @@ proptest! {
     fn a_changed_image_record_never_panics(changes in prop::collection::vec((8..160_usize, any::<u8>()), 1..12)) {
         let mut files = Files::usual();
         changes.into_iter().for_each(|(at, byte)| files.0.get_mut(INDEX_NAME).unwrap()[at] = byte);
-        prop_assert!(files.check(false).iter().all(|finding| finding.severity == worldkiln::Severity::Note));
+        prop_assert!(codes(&files.check(false)).iter().all(|code| ["places-misfit", "tiles-stray"].contains(code) || code.starts_with("image-")));
         prop_assert!(files.index().diff(&Files::usual().index()).is_ok());
     }
 }

@@ -2,13 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use worldkiln::Finding;
 use worldkiln::report::{Digest, count, printable};
+use worldkiln::{Finding, Severity};
 
 use crate::terminal::{Stream, Terminal, shown};
 
 /// Up to this many findings fit a screen as they are.
 const MOST_LISTED: usize = 16;
+
+pub fn has_error(findings: &[Finding]) -> bool {
+    findings.iter().any(|finding| finding.severity == Severity::Error)
+}
 
 /// Takes the findings of each file in turn, and prints them by [`Findings::finish`] at the latest.
 pub struct Findings<'a> {

@@ -13,7 +13,7 @@ use super::castle::flags::{CheckFlags, ConvertFlags};
 use crate::App;
 use crate::batch::run_in_order;
 use crate::failure::{Failure, Outcome, Verdict};
-use crate::findings::Findings;
+use crate::findings::{Findings, has_error};
 use crate::strictness::{Counts, Strictness};
 use crate::terminal::{AboutFile, TableFlags, shown};
 
@@ -192,7 +192,6 @@ impl Port {
         let (folder, options) = (self.pack.open_chosen()?, self.castle.options(app));
         let (lords, mut warnings) = (folder.pack().lords(), Findings::warnings(&app.terminal));
         self.pack.report(app, &folder, folder.pack().findings(), &mut warnings);
-        let has_error = |findings: &[Finding]| findings.iter().any(|finding| finding.severity == Severity::Error);
 
         let (mut written, mut failed) = (0, Vec::new());
         let port = |lord, _: worldkiln::Progress<'_>| {

@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use serde_json::json;
 use worldkiln::fs::jobs::{ExtractedTiles, extract_tiles};
 use worldkiln::report::count;
-use worldkiln::{Context, Options, Severity};
+use worldkiln::{Context, Options};
 
 use super::flags::ReadFlags;
 use crate::App;
 use crate::failure::{Outcome, Verdict};
+use crate::findings::has_error;
 use crate::terminal::{AboutFile, shown};
 
 #[derive(Debug, clap::Args)]
@@ -42,6 +43,6 @@ impl Extract {
                 shown(&self.out_dir)
             ));
         }
-        Ok(Verdict::done_if(findings.iter().all(|finding| finding.severity != Severity::Error)))
+        Ok(Verdict::done_if(!has_error(&findings)))
     }
 }

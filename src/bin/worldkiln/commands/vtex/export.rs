@@ -3,16 +3,17 @@
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
+use worldkiln::Context;
 use worldkiln::firefall::AssetId;
 use worldkiln::firefall::vtex::{Cutout, ExportOptions, Region, Selection};
 use worldkiln::fs::jobs::{ExportedCutout, export_textures};
 use worldkiln::report::count;
-use worldkiln::{Context, Finding, Severity};
 
 use super::SetArgument;
 use super::flags::{ReadFlags, layer_parser, level_parser};
 use crate::App;
 use crate::failure::{About, Outcome, Verdict};
+use crate::findings::has_error;
 use crate::terminal::{AboutFile, shown};
 
 /// A longer list of files is left to `--json`.
@@ -69,7 +70,6 @@ impl Export {
         let exported = app.terminal.job("exporting", export).about(&path)?;
         app.terminal.warn(&path, &exported.findings);
 
-        let has_error = |findings: &[Finding]| findings.iter().any(|finding| finding.severity == Severity::Error);
         let written: usize = exported.cutouts.iter().flatten().map(|done| done.outputs.len()).sum();
         let (mut flawed, mut failed) = (0, has_error(&exported.findings));
         for outcome in exported.cutouts {
