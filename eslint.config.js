@@ -14,5 +14,7 @@ export default [
     languageOptions: { globals: globals.browser },
     rules: { "no-restricted-properties": ["error", ...markup], "no-console": "error" },
   },
+  { files: ["bindings/web/*.js"], languageOptions: { globals: globals.serviceworker } },
+  { files: ["web/site/**"], languageOptions: { globals: globals.worker } },
   { files: ["tests/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

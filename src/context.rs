@@ -49,6 +49,11 @@ impl<'a> Context<'a> {
         Self { cancel, ..self }
     }
 
+    /// Whoever hears of the progress, for a [`Meter`](crate::Meter) over several tasks.
+    pub fn progress(&self) -> Progress<'a> {
+        self.progress
+    }
+
     /// Fails if the work is no longer wanted.
     pub(crate) fn check_cancelled(&self) -> Result<()> {
         if (self.cancel)() { Err(Error::new(ErrorKind::Cancelled, "the work was cancelled")) } else { Ok(()) }

@@ -8,7 +8,7 @@
 //! | Firefall | `.worldDir`, `.worldMap` | [`firefall::minimap`] |
 //! | Titanfall 2 and Apex Legends | `.stbsp` | [`titanfall::stbsp`], [`titanfall::bake`] |
 //!
-//! The library opens no file and prints nothing. It takes bytes, and asks a [`Folder`] for the files that belong beside
+//! Outside the module `fs`, the library opens no file, and it prints nothing. It takes bytes, and asks a [`Folder`] for the files that belong beside
 //! them, which it reads by range through a [`Source`].
 //!
 //! [`Document`] recognises any of the formats by content, and does what all have in common:
@@ -50,6 +50,7 @@ pub mod fs;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 mod json;
+mod meter;
 pub mod picture;
 mod remedy;
 pub mod report;
@@ -65,4 +66,5 @@ pub(crate) use document::{FileFormat, Samples};
 pub use error::{Error, ErrorKind, Result};
 pub(crate) use finding::codes;
 pub use finding::{Code, Finding, Severity};
+pub use meter::Meter;
 pub use remedy::Remedy;

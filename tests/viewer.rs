@@ -299,7 +299,9 @@ fn every_file_of_the_page_is_compiled_in_and_fenced() {
     while let Some(folder) = folders.pop() {
         for entry in std::fs::read_dir(web.join(&folder)).unwrap().flatten() {
             let name = format!("{folder}{}", entry.file_name().display());
-            if entry.path().is_dir() {
+            if ["site", "transport/worker.js"].contains(&&*name) {
+                continue;
+            } else if entry.path().is_dir() {
                 folders.push(name + "/");
             } else if name != "tsconfig.json" {
                 let reply = viewer.raw(&format!("GET /{name}"), &viewer.headers(), b"");

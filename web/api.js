@@ -1,6 +1,6 @@
 // Asking the workbench.
 
-import { send } from "./transport/http.js";
+import { send } from "./transport/chosen.js";
 
 /** @import { Problem } from "./types.js" */
 
@@ -43,10 +43,10 @@ export const getBlob = async (name, query) => new Blob([await request(name, quer
 
 /**
  * An answer in several parts, each after its length. The first describes the others.
- * @type {(name: string, query: Record<string, unknown>, body?: unknown) => Promise<[any, ArrayBuffer[]]>}
+ * @type {(...request: Parameters<typeof send>) => Promise<[any, ArrayBuffer[]]>}
  */
-export async function getParts(name, query, body) {
-  const answer = await request(name, query, body);
+export async function getParts(...asked) {
+  const answer = await request(...asked);
   /** @type {ArrayBuffer[]} */
   const parts = [];
   for (let at = 0; at < answer.byteLength; at += 4 + parts[parts.length - 1].byteLength) {

@@ -1,18 +1,21 @@
 // Puts the window together, and opens the file that the address names.
 
-import { poll, post, problemOf } from "./api.js";
+import { poll, post, problemOf, Refusal } from "./api.js";
 import { byId, chord, fill, h, isTyping } from "./dom.js";
 import { button, iconButton } from "./shell/controls.js";
 import { ask } from "./shell/dialog.js";
 import { acceptDrops, pickFiles, upload } from "./shell/drop.js";
 import { FileList } from "./shell/files.js";
+import { asFolder, folderOffers } from "./shell/folders.js";
 import { showHelp } from "./shell/help.js";
+import { batchButton } from "./shell/jobs.js";
 import { showEmpty, showProblem, showWaiting } from "./shell/notice.js";
 import { addressOfPack, PackPage } from "./shell/pack.js";
 import { themeButton } from "./shell/theme.js";
 import { complain, toast } from "./shell/toast.js";
 import { Workspace } from "./shell/workspace.js";
 import { Stage } from "./stage/stage.js";
+import { site } from "./transport/chosen.js";
 import { byteSize, count, nameOf } from "./words.js";
 
 const stage = new Stage(/** @type {HTMLCanvasElement} */ (document.querySelector("#stage > canvas")));
@@ -20,6 +23,7 @@ const files = new FileList(open, [
   iconButton("plus", "New castle", newCastle),
   iconButton("folder", "Open files", () => pickFiles(openDropped), "Ctrl+O"),
 ]);
+const offers = folderOffers();
 /** @type {Workspace | PackPage | undefined} */
 let page;
 /** @type {Workspace | undefined} The page, if it is that of a file. */
@@ -60,12 +64,16 @@ async function newCastle() {
   if (edition) await post("castle/new", { edition }).then(({ path }) => reopen(path), complain);
 }
 
-/** @param {import("./shell/drop.js").Dropped[]} dropped */
+/** @param {import("./types.js").Dropped[]} dropped */
 async function openDropped(dropped) {
   if (!dropped.length) return;
   try {
+    // On the static site, the first folder takes the place of the samples.
+    const whole = site && !(await site.folder())?.isReadable && asFolder(dropped);
+    if (whole) return void (await site?.open(whole));
     if (dropped.length > 1) toast("note", `Reading ${count(dropped.length, "file")}…`);
-    const folder = await upload(dropped, files.listing?.upload_limit ?? Infinity);
+    const listed = files.listing?.files.map((file) => file.path) ?? [];
+    const folder = await (site?.drop(dropped, listed) ?? upload(dropped, files.listing?.upload_limit ?? Infinity));
     const path = workspace?.view && workspace.path;
     const { joined } = path ? await post("join", { file: path, folder }) : { joined: 0 };
     if (path && joined)
@@ -111,7 +119,8 @@ async function start() {
     const path = named && known.includes(named) ? named : orItsPack(listing.first);
     if (page) return;
     if (path) return await open(path);
-    const text = `Drop castles, packs, maps, virtual textures, mini-maps or streaming data here (up to ${byteSize(listing.upload_limit)}), or start a castle.`;
+    const limit = site ? "" : ` (up to ${byteSize(listing.upload_limit)})`;
+    const text = `Drop castles, packs, maps, virtual textures, mini-maps or streaming data here${limit}, or start a castle.`;
     showEmpty("This folder holds no file that worldkiln opens", text, [
       button("New castle", newCastle, "primary"),
       button("Open files", () => pickFiles(openDropped)),
@@ -121,9 +130,29 @@ async function start() {
   }
 }
 
-fill(byId("left"), files.panel);
+/** Another folder has been opened, in this tab or in another. */
+function startAfresh() {
+  page?.close();
+  [page, workspace] = [undefined, undefined];
+  history.replaceState(null, "", location.pathname + location.search);
+  offers.refresh();
+  start();
+}
+
+/** @param {Event} event A new workbench has the unsaved work, but not the revisions that an editor goes by. */
+async function resume(event) {
+  const { detail } = /** @type {CustomEvent} */ (event);
+  if (workspace?.view?.isLive) await reopen(workspace.path);
+  if (detail) complain(new Refusal(detail));
+}
+
+site?.events.addEventListener("change", () => files.refresh().catch(() => undefined));
+site?.events.addEventListener("reopen", startAfresh);
+site?.events.addEventListener("restart", resume);
+fill(byId("left"), offers.element, files.panel);
 fill(
   byId("actions"),
+  batchButton(files),
   themeButton(() => stage.restyle()),
   iconButton("help", "Keys", showHelp, "?"),
 );

@@ -54,4 +54,20 @@
  * @property {(path: string) => Promise<void>} reopen Lists the files anew, and opens this one.
  */
 
+/**
+ * Gives a reply's bytes, or why there is none. A body goes as JSON, unless it is a blob. Aborting the signal stops the
+ * work, and rejects.
+ * @typedef {(name: string, query: Record<string, unknown>, body?: unknown, signal?: AbortSignal, showProgress?: (done: number, total: number) => void) => Promise<ArrayBuffer | Problem>} Send
+ */
+
+/** @typedef {{name: string, file?: File, handle?: FileSystemHandle}} Dropped A file, or a handle, which may be a folder's. */
+
+/**
+ * @typedef {object} Site What the static site has in place of a folder on the command line.
+ * @property {EventTarget} events
+ * @property {() => Promise<{name: string, handle?: FileSystemHandle, isReadable: boolean} | undefined>} folder The one opened last.
+ * @property {(folder: {name: string, handle?: FileSystemHandle, files?: Dropped[]}) => Promise<unknown>} open No name means the samples.
+ * @property {(files: Dropped[], listed: string[]) => Promise<string>} drop Gives the folder under which they are listed.
+ */
+
 export {};

@@ -29,6 +29,16 @@ macro_rules! define_document {
             $($(#[$family_doc])* pub $family: $options,)*
         }
 
+        impl Options {
+            /// The name of the field that a format uses, which is its key when options are deserialised.
+            pub fn key_for(format: Format) -> Option<&'static str> {
+                match format {
+                    $($($(Format::$format)|* => Some(stringify!($family)),)*)*
+                    $(Format::$other)|* => None,
+                }
+            }
+        }
+
         /// A file of any format that worldkiln reads.
         #[derive(Debug, Clone)]
         #[non_exhaustive]

@@ -80,6 +80,13 @@ impl Format {
         matches!(self.spelling().role, Role::GameByContent | Role::Document)
     }
 
+    /// In a folder that holds both `x.aiv` and `x.aivjson`, a conversion means the one that is not yet in this format.
+    /// These are the formats of such a source, if `name` is in this one.
+    pub(crate) fn sources_beside(self, name: &str) -> impl Iterator<Item = Self> {
+        let is_twin = !self.targets().is_empty() && Self::split_name(name).is_some_and(|(_, named)| named == self);
+        Self::ALL.iter().copied().filter(move |&other| is_twin && other != self && other.targets().contains(&self))
+    }
+
     /// The files that worldkiln reads, in words.
     pub(crate) fn readable() -> String {
         let games =

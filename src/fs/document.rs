@@ -19,11 +19,15 @@ impl Document {
     /// the conversion. A loss is refused; [`write_converted`] takes options.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<Vec<Finding>> {
         let path = path.as_ref();
-        let unnamed = || {
+        let format = self.format_for(path)?;
+        Ok(write_converted(self, path, format, &Options::default(), &Output::new(true)).about(path)?.findings)
+    }
+
+    /// The format that [`Document::save`] writes at `path`.
+    pub fn format_for(&self, path: &Path) -> Result<Format> {
+        Format::split_name(&name_of(path)).map(|(_, format)| format).ok_or_else(|| {
             let hint = format!("end it in .{}", self.format().extension());
             refusal(path, "the name does not say which format to write", hint)
-        };
-        let format = Format::split_name(&name_of(path)).ok_or_else(unnamed)?.1;
-        Ok(write_converted(self, path, format, &Options::default(), &Output::new(true)).about(path)?.findings)
+        })
     }
 }

@@ -20,7 +20,7 @@ const DRUM_HEIGHT: f32 = 72.0;
 /// It holds the level of [`bake::sample`] with drums strewn over it, and only what worldkiln reads of each file.
 pub(crate) fn sample_archive() -> Result<Vec<(String, Vec<u8>)>> {
     let mut files = Vec::new();
-    for (name, bytes) in bake::sample()? {
+    for (name, bytes) in bake::unbaked_sample() {
         if name.ends_with(".bsp") {
             files.push((["bsp", "maps", LEVEL].map(String::from), with_props(bytes)));
         } else if name.ends_with("_spawn.ent") {

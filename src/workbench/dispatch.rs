@@ -8,7 +8,7 @@ use super::reply::Reply;
 use super::request::Request;
 use super::session::Session;
 use super::store::Store;
-use super::{bytes, castle, catalogue, documents, exports, lords, minimap, saving, site, stbsp, vtex};
+use super::{bytes, castle, catalogue, documents, exports, jobs, lords, minimap, saving, site, stbsp, vtex};
 use crate::{Context, Options, Result};
 
 /// Open files and unsaved castles, over a [`Store`]. Threads can share it.
@@ -38,6 +38,11 @@ impl Workbench {
     /// As [`Workbench::call`]. Long work reports its progress to `context`, and stops when that is cancelled.
     pub fn call_in(&self, request: Request, context: &Context<'_>) -> Reply {
         self.answer(request, context).unwrap_or_else(Reply::Refused)
+    }
+
+    /// Has every file read anew when it is next needed. Unsaved work stays.
+    pub fn forget_files(&self) {
+        self.0.forget_all();
     }
 
     fn answer(&self, request: Request, context: &Context<'_>) -> Answer<Reply> {
@@ -73,6 +78,8 @@ impl Workbench {
             Request::Fit(choice) => site::fit(session, &choice),
             Request::Thumbnail(named) => lords::thumbnail(session, &named.file),
             Request::Lords(choice) => lords::pack(session, choice, context),
+            Request::Job(choice) => jobs::run(session, choice, context),
+            Request::Games => Ok(jobs::games(session)),
             Request::Atlas(named) => vtex::atlas(session, &named.file),
             Request::Tiles(named, wanted) => vtex::tiles(session, &named.file, wanted),
             Request::Asset(choice) => vtex::asset(session, &choice, context).map(|(_, png)| Reply::File(png)),

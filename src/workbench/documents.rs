@@ -76,7 +76,8 @@ pub(super) fn open(session: &Session, file: &str) -> Answer<Reply> {
         }
     };
     let store = &session.files.store;
-    let on_disk = !session.files.is_in_memory(file) && store.open(file).is_ok_and(|found| found.is_some());
+    let is_stored = !session.files.is_in_memory(file) && store.open(file).is_ok_and(|found| found.is_some());
+    let on_disk = is_stored && store.saves_in_place(file);
     Ok(Reply::Opened(Opened { path: file.to_owned(), format, targets, on_disk, has_folder: store.has_folder() }))
 }
 

@@ -4,17 +4,14 @@ use std::collections::BTreeMap;
 use std::io;
 use std::sync::{Arc, Mutex};
 
-use super::names;
+use super::names::{self, DROP};
 use super::refusal::{Answer, Refusal};
 use super::store::{SharedFolder, Store, locked};
-use crate::firefall::vtex::Index;
 use crate::report::byte_size;
 use crate::{Document, Folder, Format, Result, Source};
 
 /// The most that dropped files may take together. Older drops make room for a new one.
 pub(super) const MOST_DROPPED_BYTES: usize = 500_000_000;
-/// Starts the name of each drop's folder. No real folder on Windows can have a colon.
-const DROP: &str = "dropped: ";
 /// The folder under which a castle is listed until it is saved.
 pub(super) const NEW: &str = "new: not on disk/";
 
@@ -28,6 +25,9 @@ pub(super) struct Files {
 struct Memory {
     files: BTreeMap<String, MemoryFile>,
     last_drop: u64,
+    has_samples: bool,
+    /// Each dropped file that now lies beside another, with that one's name. The latest come last.
+    joined: Vec<(String, String)>,
 }
 
 struct MemoryFile {
@@ -35,8 +35,6 @@ struct MemoryFile {
     is_listed: bool,
     /// The number of the drop that brought it.
     drop: Option<u64>,
-    /// The file that it was dropped on, and now lies beside.
-    beside: Option<String>,
 }
 
 fn drop_number(folder: &str) -> Option<u64> {
@@ -49,9 +47,10 @@ impl Files {
     }
 
     pub(super) fn add_samples(&self) -> Result<()> {
+        locked(&self.memory).has_samples = true;
         for (name, bytes) in Document::samples()? {
             let is_listed = names::format_of(&name).is_some_and(|format| format != Format::Json);
-            let file = MemoryFile { bytes: Arc::new(bytes), is_listed, drop: None, beside: None };
+            let file = MemoryFile { bytes: Arc::new(bytes), is_listed, drop: None };
             locked(&self.memory).files.insert(name, file);
         }
         Ok(())
@@ -62,13 +61,13 @@ impl Files {
         let stored = self.store.list();
         let memory = locked(&self.memory);
         let listed = memory.files.iter().filter(|(_, file)| file.is_listed);
-        listed.map(|(name, file)| (name.clone(), file.bytes.size())).chain(stored).collect()
+        let all = listed.map(|(name, file)| (name.clone(), file.bytes.size())).chain(stored);
+        all.filter(|(name, _)| memory.joined.iter().all(|(path, _)| path != name)).collect()
     }
 
     /// The names of all files, listed or not. If one file was opened, the folder around it does not count.
     pub(super) fn all_names(&self) -> Vec<String> {
-        let is_folder = self.store.has_folder() && self.store.first().is_none();
-        let stored = is_folder.then(|| self.store.folder("").list().ok()).flatten();
+        let stored = self.store.first().is_none().then(|| self.store.names());
         locked(&self.memory).files.keys().cloned().chain(stored.into_iter().flatten()).collect()
     }
 
@@ -80,31 +79,38 @@ impl Files {
         if let Some(file) = locked(&self.memory).files.get(name) {
             return Ok(file.bytes.clone());
         }
-        let source = self.store.open(name)?.ok_or_else(|| {
+        Ok(Arc::new(Document::load(&*self.open(name)?)?))
+    }
+
+    /// A file to read by range.
+    pub(super) fn open(&self, name: &str) -> Answer<Arc<dyn Source>> {
+        if let Some(file) = locked(&self.memory).files.get(name) {
+            return Ok(file.bytes.clone());
+        }
+        self.store.open(name)?.ok_or_else(|| {
             Refusal::new("no-such-file", format!("the opened folder has no file {name}"))
                 .with_fix("it may have been moved or deleted")
-        })?;
-        Ok(Arc::new(Document::load(&*source)?))
+        })
     }
 
     /// The files in and under a folder, whose name is empty or ends in `/`.
     pub(super) fn folder(&self, name: &str) -> Box<dyn Folder> {
-        if self.store.has_folder() && !name.starts_with(DROP) && !name.starts_with(NEW) {
-            return self.store.folder(name);
-        }
         let memory = locked(&self.memory);
-        let inside = memory.files.iter().filter_map(|(path, file)| Some((path.strip_prefix(name)?, &file.bytes)));
-        Box::new(SharedFolder::new(inside))
+        let inside =
+            || memory.files.iter().filter_map(|(path, file)| Some((path.strip_prefix(name)?, file.bytes.clone() as _)));
+        // A store can hold drops too, and read them where they lie.
+        match (memory.has_samples || name.starts_with(DROP) || name.starts_with(NEW)) && inside().next().is_some() {
+            true => Box::new(SharedFolder::new(inside())),
+            false => self.store.folder(name),
+        }
     }
 
     /// The files beside a file, with those that were dropped on it.
     pub(super) fn beside(&self, name: &str) -> Box<dyn Folder> {
-        let own = self.folder(names::split(name).0);
-        let memory = locked(&self.memory);
-        let mut joined: Vec<_> = memory.files.iter().filter(|(_, file)| file.beside.as_deref() == Some(name)).collect();
-        joined.sort_by_key(|(_, file)| file.drop);
-        let joined = SharedFolder::new(joined.into_iter().map(|(path, file)| (names::split(path).1, &file.bytes)));
-        Box::new(Joined { joined, own })
+        let joined = locked(&self.memory).joined.clone();
+        let joined = joined.iter().filter(|(_, beside)| beside == name).map(|(path, _)| names::split(path));
+        let joined = joined.filter_map(|(folder, file)| Some((file, self.folder(folder).open(file).ok()??)));
+        Box::new(Joined { joined: SharedFolder::new(joined), own: self.folder(names::split(name).0) })
     }
 
     /// Gives a file that is only in memory new content, or lists a new one.
@@ -112,12 +118,13 @@ impl Files {
         let mut memory = locked(&self.memory);
         let drop = drop_number(name);
         memory.last_drop = memory.last_drop.max(drop.unwrap_or(0));
-        memory.files.insert(name.to_owned(), MemoryFile { bytes, is_listed: true, drop, beside: None });
+        memory.files.insert(name.to_owned(), MemoryFile { bytes, is_listed: true, drop });
     }
 
     /// Lists again a new or dropped castle that an earlier run had unsaved work on.
     pub(super) fn restore(&self, name: &str, bytes: &Arc<Vec<u8>>) {
-        if name.starts_with(NEW) || name.starts_with(DROP) || self.is_in_memory(name) {
+        let is_gone = || matches!(self.store.open(name), Ok(None));
+        if name.starts_with(NEW) || (name.starts_with(DROP) && is_gone()) || self.is_in_memory(name) {
             self.put(name, bytes.clone());
         }
     }
@@ -128,7 +135,7 @@ impl Files {
 
     /// Holds a dropped file in `folder`, or in a new one, and gives that folder's name.
     pub(super) fn receive(&self, folder: Option<&str>, name: &str, bytes: Vec<u8>, alone: bool) -> Answer<String> {
-        let Memory { files, last_drop } = &mut *locked(&self.memory);
+        let Memory { files, last_drop, .. } = &mut *locked(&self.memory);
         let drop = folder.map_or(Some(*last_drop + 1), |folder| drop_number(folder).filter(|&it| it <= *last_drop));
         let drop = drop.ok_or_else(|| Refusal::bad_request("no drop has that folder"))?;
         let total = |files: &BTreeMap<String, MemoryFile>| -> usize {
@@ -142,10 +149,8 @@ impl Files {
             })?;
             files.retain(|_, file| file.drop != Some(oldest));
         }
-        let is_renamed =
-            || Index::name_beside(name).is_none() && Format::recognise(&bytes).is_ok_and(|it| it != Format::Json);
-        let is_listed = alone || names::is_ours(name, &bytes) || is_renamed();
-        let file = MemoryFile { bytes: Arc::new(bytes), is_listed, drop: Some(drop), beside: None };
+        let is_listed = names::is_listed_when_picked(name, &bytes, alone);
+        let file = MemoryFile { bytes: Arc::new(bytes), is_listed, drop: Some(drop) };
         files.insert(format!("{DROP}{drop}/{name}"), file);
         *last_drop = drop.max(*last_drop);
         Ok(format!("{DROP}{drop}"))
@@ -155,14 +160,13 @@ impl Files {
     ///
     /// A drop that brings a file of the same format is a set of its own, and stays whole.
     pub(super) fn join(&self, name: &str, folder: &str, format: Format, belongs: impl Fn(&str) -> bool) -> usize {
-        let mut memory = locked(&self.memory);
-        let is_dropped = |file: &MemoryFile| file.drop.is_some() && file.drop == drop_number(folder);
-        let mut dropped: Vec<_> = memory.files.iter_mut().filter(|(_, file)| is_dropped(file)).collect();
-        if dropped.iter().any(|(path, _)| names::format_of(path) == Some(format)) {
+        let inside = drop_number(folder).and_then(|_| self.folder(&format!("{folder}/")).list().ok());
+        let mut dropped = inside.unwrap_or_default();
+        if dropped.iter().any(|path| names::format_of(path) == Some(format)) {
             return 0;
         }
-        dropped.retain(|(path, _)| belongs(names::split(path).1));
-        dropped.iter_mut().for_each(|(_, file)| (file.beside, file.is_listed) = (Some(name.to_owned()), false));
+        dropped.retain(|path| belongs(names::split(path).1));
+        locked(&self.memory).joined.extend(dropped.iter().map(|path| (format!("{folder}/{path}"), name.to_owned())));
         dropped.len()
     }
 }

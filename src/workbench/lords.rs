@@ -10,11 +10,20 @@ use super::request::PackChoice;
 use super::session::Session;
 use crate::stronghold::CastleFile;
 use crate::stronghold::lord::{Choice, Lord, Pack};
-use crate::{Context, Result};
+use crate::{Context, Folder, Result};
 
 /// The folders that are packs. Each name is empty or ends in `/`.
 pub(super) fn packs(session: &Session) -> Vec<String> {
     Pack::folders_among(&session.files.all_names())
+}
+
+/// A pack's own name, and its files.
+pub(super) fn pack_folder<'a>(session: &Session, folder: &'a str) -> Answer<(&'a str, Box<dyn Folder>)> {
+    if !packs(session).iter().any(|pack| pack == folder) {
+        let gone = Refusal::new("no-such-file", format!("there is no pack of lords in {folder}"));
+        return Err(gone.with_fix("it may have been moved or deleted"));
+    }
+    Ok((names::split(folder.trim_end_matches('/')).1, session.files.folder(folder)))
 }
 
 pub(super) fn pack(
@@ -22,12 +31,8 @@ pub(super) fn pack(
     PackChoice { folder, aic, aiv, troops }: PackChoice,
     caller: &Context<'_>,
 ) -> Answer<Reply> {
-    if !packs(session).contains(&folder) {
-        let gone = Refusal::new("no-such-file", format!("there is no pack of lords in {folder}"));
-        return Err(gone.with_fix("it may have been moved or deleted"));
-    }
-    let files = session.files.folder(&folder);
-    let context = caller.with_file(names::split(folder.trim_end_matches('/')).1, &*files);
+    let (name, files) = pack_folder(session, &folder)?;
+    let context = caller.with_file(name, &*files);
     let pack = Pack::read(&context, &Choice { aic, aiv, troops })?;
     let describe = |lord: &Lord| {
         // With a choice open, the lords are not what a game would load.

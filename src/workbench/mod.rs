@@ -30,13 +30,17 @@ mod documents;
 mod draft;
 mod exports;
 mod files;
+mod job_choice;
+mod jobs;
 mod lords;
 mod minimap;
 mod names;
 mod open_file;
 mod refusal;
 mod reply;
+mod report;
 mod request;
+mod route;
 mod saving;
 mod session;
 mod site;
@@ -45,10 +49,13 @@ mod store;
 mod vtex;
 
 pub use dispatch::Workbench;
+pub use job_choice::{JobChoice, JobKind};
+pub use names::{DROP, ensure_plain, is_listed, is_listed_when_picked};
 pub use refusal::Refusal;
 pub use reply::{CastleState, ListedFile, Listing, Opened, Reply, Saved, StepState};
 pub use request::{
     AssetChoice, CheckChoice, Conversion, Dropped, FieldPage, HeatChoice, Joining, MinimapChoice, Named, NewCastle,
     PackChoice, PictureChoice, Position, Request, SaveAs, Seen, SiteChoice, Span, TileChoice,
 };
+pub use route::Route;
 pub use store::{MemoryStore, Store};

@@ -1,6 +1,10 @@
 //! The names of files in a store, which have `/` between their parts.
 
-use crate::{Document, Format, Options};
+use crate::firefall::vtex::Index;
+use crate::{Document, Error, Format, Options, Result, Source};
+
+/// Starts the name of each drop's folder. No real folder on Windows can have a colon.
+pub const DROP: &str = "dropped: ";
 
 /// The folder, with its closing `/` if there is one, and the file's own name.
 pub(super) fn split(path: &str) -> (&str, &str) {
@@ -18,12 +22,34 @@ pub(super) fn format_of(name: &str) -> Option<Format> {
     Format::split_name(name).map(|(_, format)| format).filter(|format| !format.is_export())
 }
 
-/// Whether a file among others is one to list. Mods are full of other programs' `.json` and `.map`.
-pub(super) fn is_ours(name: &str, bytes: &[u8]) -> bool {
+/// Whether a [`Store`](super::Store) should list a file of a folder. Mods are full of other programs' `.json` and `.map`.
+///
+/// Only files with such an extension are read.
+pub fn is_listed(name: &str, file: &dyn Source) -> bool {
+    let is_document = |bytes: Vec<u8>| Document::read(&bytes, &Options::default()).is_ok();
     match format_of(name) {
-        Some(Format::Json) => Document::read(bytes, &Options::default()).is_ok(),
-        Some(format) if format.shares_extension() => Format::recognise(bytes).is_ok_and(|found| found == format),
+        Some(Format::Json) => Document::load(file).is_ok_and(is_document),
+        Some(format) if format.shares_extension() => recognise(file) == Some(format),
         format => format.is_some(),
+    }
+}
+
+/// As [`is_listed`], for a file that the user has picked, which may have been renamed. One that came `alone` is
+/// listed whatever it is, so that opening it can say what it is.
+pub fn is_listed_when_picked(name: &str, file: &dyn Source, alone: bool) -> bool {
+    let is_renamed = || Index::name_beside(name).is_none() && recognise(file).is_some_and(|it| it != Format::Json);
+    alone || is_listed(name, file) || is_renamed()
+}
+
+fn recognise(file: &dyn Source) -> Option<Format> {
+    Format::recognise(&file.read_range(0, file.size().min(Format::HEAD_BYTES as u64) as usize).ok()?).ok()
+}
+
+/// Fails if a name could lead out of a [`Store`](super::Store)'s folder.
+pub fn ensure_plain(name: &str) -> Result<()> {
+    match name.split('/').any(|part| matches!(part, "" | "." | "..") || part.contains([':', '\\'])) {
+        true => Err(Error::refused(format!("\"{name}\" cannot be a file's name"))),
+        false => Ok(()),
     }
 }
 

@@ -128,7 +128,7 @@ pub struct Opened {
     /// The formats that it can be exported as.
     #[serde(serialize_with = "with_extensions")]
     pub targets: Vec<Format>,
-    /// Whether it is in the store, unlike a new castle, a sample or a dropped file.
+    /// Whether it can be saved where it came from, unlike a new castle or a sample.
     pub on_disk: bool,
     /// Whether there is a folder to save in.
     pub has_folder: bool,

@@ -2,17 +2,14 @@
 
 use serde::Deserialize;
 
+use super::job_choice::JobChoice;
 use crate::firefall::vtex::Channels;
 use crate::stronghold::Edition;
 use crate::stronghold::editing::Edit;
 use crate::titanfall::stbsp::Heat;
 
-/// One thing to do or to tell.
-///
-/// In JSON it is an object of one key, the name of its route under `/api/`: `{"open": {"file": "rat.aiv"}}`. One with
-/// two parts has a list, of what HTTP sends as the query and as the body. One with none is just its name.
-#[derive(Debug, Clone, Deserialize)]
-#[serde(rename_all = "lowercase")]
+/// One thing to do or to tell. [`Route`](super::Route) makes one from what a page sends.
+#[derive(Debug, Clone)]
 #[non_exhaustive]
 pub enum Request {
     /// Lists the files anew.
@@ -46,74 +43,56 @@ pub enum Request {
     /// A castle, with its unsaved edits.
     Castle(Named),
     /// A castle's revision alone, for following other clients.
-    #[serde(rename = "castle/revision")]
     Revision(Named),
     /// Every item and kind of marker.
-    #[serde(rename = "castle/catalogue")]
     Catalogue,
     /// Starts a castle, which is in memory until it is saved.
-    #[serde(rename = "castle/new")]
     NewCastle(NewCastle),
     /// What an edit would do.
-    #[serde(rename = "castle/preview")]
     Preview(Named, Edit),
     /// Carries out an edit.
-    #[serde(rename = "castle/edit")]
     Edit(Seen, Edit),
     /// Takes back the last edit.
-    #[serde(rename = "castle/undo")]
     Undo(Seen),
     /// Makes it again.
-    #[serde(rename = "castle/redo")]
     Redo(Seen),
     /// Mends what `castle repair` mends, as unsaved work, and lists the changes.
-    #[serde(rename = "castle/repair")]
     Repair(Seen),
     /// Drops the unsaved edits and their history.
-    #[serde(rename = "castle/discard")]
     Discard(Seen),
     /// Writes a castle to the store.
-    #[serde(rename = "castle/save")]
     Save(Seen, SaveAs),
     /// The terrain around a player's keep on a map.
-    #[serde(rename = "castle/site")]
     Site(SiteChoice),
     /// How well a castle fits there.
-    #[serde(rename = "castle/fit")]
     Fit(SiteChoice),
     /// A castle in a pixel a tile, as a PNG file.
-    #[serde(rename = "castle/thumbnail")]
     Thumbnail(Named),
     /// The lords of a pack, with their castles and findings.
     Lords(PackChoice),
+    /// Works on a whole folder, a pack or a level, and gives a report and one file.
+    Job(JobChoice),
+    /// The folders in which a bake can look for a game's models.
+    Games,
     /// The levels and images of a virtual texture.
-    #[serde(rename = "vtex")]
     Atlas(Named),
     /// Up to 64 of its tiles.
-    #[serde(rename = "vtex/tiles")]
     Tiles(Named, Vec<TileChoice>),
     /// One of its assets, as a PNG file.
-    #[serde(rename = "vtex/asset")]
     Asset(AssetChoice),
     /// The same PNG, after its name, size and findings.
-    #[serde(rename = "vtex/export")]
     ExportAsset(AssetChoice),
     /// A stitched mini-map, or one tile.
     Minimap(MinimapChoice),
     /// The materials of streaming data.
-    #[serde(rename = "stbsp")]
     Materials(Named),
     /// Its heat map.
-    #[serde(rename = "stbsp/heat")]
     Heat(HeatChoice),
     /// Its histogram at a position.
-    #[serde(rename = "stbsp/cell")]
     Cell(Position),
     /// The lines of the level that lies beside it.
-    #[serde(rename = "stbsp/outline")]
     Outline(Named),
     /// That level's spawn points.
-    #[serde(rename = "stbsp/spawns")]
     SpawnPoints(Named),
 }
 

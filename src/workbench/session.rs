@@ -120,6 +120,10 @@ impl Session {
         Ok(open)
     }
 
+    pub(super) fn forget_all(&self) {
+        locked(&self.recent).clear();
+    }
+
     pub(super) fn forget(&self, path: &str) {
         locked(&self.recent).retain(|open| open.path != path);
     }

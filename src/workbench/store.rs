@@ -19,6 +19,11 @@ pub trait Store: Send + Sync {
     /// All the files in and under a folder, listed or not. Its name is empty or ends in `/`.
     fn folder(&self, name: &str) -> Box<dyn Folder>;
 
+    /// The name of every file, listed or not.
+    fn names(&self) -> Vec<String> {
+        self.folder("").list().unwrap_or_default()
+    }
+
     /// The name under which a file written as `name` would be listed. All names of one file give the same.
     ///
     /// It fails if no file may be written there.
@@ -38,7 +43,17 @@ pub trait Store: Send + Sync {
         None
     }
 
-    /// Whether there is anywhere to write files.
+    /// Whether writing a file reaches the place that it came from. If not, the user keeps it by downloading it.
+    fn saves_in_place(&self, _name: &str) -> bool {
+        true
+    }
+
+    /// Installs of Titanfall 2 outside the store, in which a bake may look for models. Each has a name for people.
+    fn games(&self) -> Vec<(String, Arc<dyn Folder>)> {
+        Vec::new()
+    }
+
+    /// Whether there is a folder to save new files in.
     fn has_folder(&self) -> bool {
         true
     }
@@ -76,14 +91,14 @@ impl MemoryStore {
 impl Store for MemoryStore {
     fn list(&self) -> Vec<(String, u64)> {
         let content = locked(&self.0);
-        let ours = content.files.values().filter(|(name, bytes)| names::is_ours(name, bytes));
+        let ours = content.files.values().filter(|(name, bytes)| names::is_listed(name, &**bytes));
         ours.map(|(name, bytes)| (name.clone(), bytes.size())).collect()
     }
 
     fn open(&self, name: &str) -> Result<Option<Arc<dyn Source>>> {
         let content = locked(&self.0);
         let found = content.files.get(&name.to_lowercase());
-        let listed = found.filter(|(listed, bytes)| listed == name && names::is_ours(name, bytes));
+        let listed = found.filter(|(listed, bytes)| listed == name && names::is_listed(name, &**bytes));
         Ok(listed.map(|(_, bytes)| bytes.clone() as Arc<dyn Source>))
     }
 
@@ -91,14 +106,13 @@ impl Store for MemoryStore {
         let (content, prefix) = (locked(&self.0), name.to_lowercase());
         let inside = content.files.iter().filter(|(lower, _)| lower.starts_with(&prefix));
         let depth = prefix.matches('/').count();
-        let named = inside.filter_map(|(_, (path, bytes))| Some((path.splitn(depth + 1, '/').last()?, bytes)));
+        let named =
+            inside.filter_map(|(_, (path, bytes))| Some((path.splitn(depth + 1, '/').last()?, bytes.clone() as _)));
         Box::new(SharedFolder::new(named))
     }
 
     fn resolve(&self, name: &str) -> Result<String> {
-        if name.split('/').any(|part| matches!(part, "" | "." | "..") || part.contains([':', '\\'])) {
-            return Err(Error::refused(format!("\"{name}\" cannot be a file's name")));
-        }
+        names::ensure_plain(name)?;
         Ok(locked(&self.0).files.get(&name.to_lowercase()).map_or(name, |(listed, _)| listed).to_owned())
     }
 
@@ -124,18 +138,20 @@ impl Store for MemoryStore {
     }
 }
 
-/// A folder of files in memory that have other owners too.
-pub(super) struct SharedFolder(BTreeMap<String, (String, Arc<Vec<u8>>)>);
+/// A folder of files that have other owners too.
+pub(super) struct SharedFolder(BTreeMap<String, (String, Arc<dyn Source>)>);
 
 impl SharedFolder {
-    pub(super) fn new<'a>(files: impl Iterator<Item = (&'a str, &'a Arc<Vec<u8>>)>) -> Self {
-        Self(files.map(|(name, bytes)| (name.to_lowercase(), (name.to_owned(), bytes.clone()))).collect())
+    pub(super) fn new<'a>(files: impl Iterator<Item = (&'a str, Arc<dyn Source>)>) -> Self {
+        let mut folder = BTreeMap::new();
+        folder.extend(files.map(|(name, file)| (name.to_lowercase(), (name.to_owned(), file))));
+        Self(folder)
     }
 }
 
 impl Folder for SharedFolder {
     fn open(&self, name: &str) -> std::io::Result<Option<Arc<dyn Source>>> {
-        Ok(self.0.get(&name.to_lowercase()).map(|(_, bytes)| bytes.clone() as Arc<dyn Source>))
+        Ok(self.0.get(&name.to_lowercase()).map(|(_, file)| file.clone()))
     }
 
     fn list(&self) -> std::io::Result<Vec<String>> {

@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 use worldkiln::stronghold::editing::Edit;
 use worldkiln::stronghold::{Castle, CastleFile, Edition, Loss, Step};
-use worldkiln::workbench::{CastleState, MemoryStore, Reply, Request, Seen, Workbench};
+use worldkiln::workbench::{CastleState, MemoryStore, Reply, Request, Route, Seen, Workbench};
 use worldkiln::{Document, Options};
 
 pub fn bare_keep(edition: Edition) -> Vec<u8> {
@@ -38,9 +38,17 @@ impl Desk {
         self.workbench = Workbench::new(self.store.clone(), Options::default());
     }
 
-    /// Sends a request as JSON, as a page in a browser would.
+    /// Sends a request as a page would. It is a route's name, or an object of that and the query, or `[query, body]`.
     pub fn send(&self, request: Value) -> Reply {
-        self.workbench.call(serde_json::from_value(request).unwrap())
+        let (name, parts) = match request {
+            Value::Object(object) => object.into_iter().next().unwrap(),
+            name => (name.as_str().unwrap().to_owned(), json!({})),
+        };
+        let [mut query, body] = serde_json::from_value(parts.clone()).unwrap_or([parts, json!({})]);
+        query.as_object_mut().unwrap().retain(|_, value| !value.is_null());
+        let body = if name == "upload" { serde_json::from_value(body).unwrap() } else { body.to_string().into_bytes() };
+        let request = Route::find(&name).unwrap().request(&serde_urlencoded::to_string(query).unwrap(), body);
+        self.workbench.call(request.unwrap())
     }
 
     /// The reply's JSON, or its description if it has parts.

@@ -59,7 +59,7 @@ export function saving({ file, reopen }, session) {
       type: "text",
       required: true,
       spellcheck: "false",
-      value: withoutExtension(file.on_disk ? file.path : nameOf(file.path)),
+      value: withoutExtension(file.on_disk && !file.path.startsWith("dropped: ") ? file.path : nameOf(file.path)),
       oninput: () => editions.show((format = formatIn(name.value) ?? format)),
     });
     const editions = segments(

@@ -1,10 +1,12 @@
-// Opening files from anywhere, by drag and drop or with the system's picker. They are copied into the server's memory.
+// Opening files from anywhere, by drag and drop or with the system's picker.
+// The server takes them into its memory, and the static site reads them where they lie.
 
 import { post, Refusal } from "../api.js";
 import { h } from "../dom.js";
+import { site } from "../transport/chosen.js";
 import { byteSize } from "../words.js";
 
-/** @typedef {{name: string, file: File}} Dropped */
+/** @import { Dropped } from "../types.js" */
 
 /**
  * @param {FileSystemEntry} entry
@@ -28,7 +30,7 @@ async function filesUnder(entry) {
 }
 
 /** @param {Iterable<File>} files */
-const named = (files) => [...files].map((file) => ({ name: file.name, file }));
+const named = (files) => [...files].map((file) => ({ name: file.webkitRelativePath || file.name, file }));
 
 /** @param {(files: Dropped[]) => void} take */
 export function acceptDrops(take) {
@@ -45,14 +47,19 @@ export function acceptDrops(take) {
     event.preventDefault();
     document.body.classList.remove("dropping");
     const loose = named(event.dataTransfer.files);
-    const entries = [...event.dataTransfer.items].flatMap((item) => item.webkitGetAsEntry() ?? []);
+    const items = [...event.dataTransfer.items].filter((item) => item.kind === "file");
+    const entries = items.flatMap((item) => item.webkitGetAsEntry() ?? []);
+    // A handle can be written to. Browsers give none for what lies among the system's own files.
+    const handles = await Promise.all(items.map((item) => site && item.getAsFileSystemHandle?.().catch(() => null)));
+    if (handles.every((handle) => !!handle)) return take(handles.map((handle) => ({ name: handle.name, handle })));
     take(entries.some((entry) => entry.isDirectory) ? (await Promise.all(entries.map(filesUnder))).flat() : loose);
   });
 }
 
-/** @param {(files: Dropped[]) => void} take */
-export function pickFiles(take) {
-  const input = h("input", { type: "file", multiple: true, onchange: () => take(named(input.files ?? [])) });
+/** @type {(take: (files: Dropped[]) => void, webkitdirectory?: boolean) => void} */
+export function pickFiles(take, webkitdirectory = false) {
+  const onchange = () => take(named(input.files ?? []));
+  const input = h("input", { type: "file", multiple: true, webkitdirectory, onchange });
   input.click();
 }
 
@@ -63,7 +70,7 @@ export function pickFiles(take) {
  * @returns {Promise<string>}
  */
 export async function upload(files, limit) {
-  const size = files.reduce((sum, { file }) => sum + file.size, 0);
+  const size = files.reduce((sum, { file }) => sum + (file?.size ?? 0), 0);
   if (size > limit) {
     const message = `that is ${byteSize(size)}, and the limit for dropped files is ${byteSize(limit)}`;
     throw new Refusal({

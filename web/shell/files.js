@@ -56,6 +56,10 @@ export class FileList extends EventTarget {
     return listing;
   }
 
+  get current() {
+    return this.#current;
+  }
+
   focus() {
     this.panel.unfold();
     this.#search.input.select();

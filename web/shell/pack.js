@@ -5,6 +5,7 @@ import { byId, fill, h } from "../dom.js";
 import { count, nameOf } from "../words.js";
 import { button, empty, facts, labelled, panel } from "./controls.js";
 import { findingRow, tallies } from "./findings.js";
+import { portButton } from "./jobs.js";
 import { hideNotice, showProblem, showWaiting } from "./notice.js";
 import { showHint } from "./status.js";
 
@@ -57,8 +58,12 @@ export class PackPage {
     this.#openFile = open;
   }
 
+  get #name() {
+    return nameOf(this.#folder.slice(0, -1)) || "Lords";
+  }
+
   async open() {
-    const name = nameOf(this.#folder.slice(0, -1)) || "Lords";
+    const name = this.#name;
     document.title = `${name} – worldkiln`;
     fill(byId("title"), h("span", { class: "clipped" }, name), h("span", { class: "chip" }, "Pack of lords"));
     [byId("picture").hidden, byId("pack").hidden] = [true, false];
@@ -68,7 +73,7 @@ export class PackPage {
   close() {
     this.#closer.abort();
     this.#inSight.disconnect();
-    for (const id of ["title", "right", "pack"]) fill(byId(id));
+    for (const id of ["title", "view-actions", "right", "pack"]) fill(byId(id));
     [byId("picture").hidden, byId("pack").hidden] = [false, true];
     showHint("");
   }
@@ -95,6 +100,8 @@ export class PackPage {
   /** @param {Pack} pack */
   #show({ lords, findings }) {
     hideNotice();
+    const port = portButton(this.#name, () => ({ folder: this.#folder, ...this.#choice }), this.#files);
+    fill(byId("view-actions"), lords.some(({ layout }) => layout !== "definitive") && port);
     const choices = this.#offered.map((offer) => this.#chooser(offer));
     fill(
       byId("pack"),

@@ -1,27 +1,31 @@
-// The page's only way out: each request to the workbench as a route of `worldkiln view`.
+// Each request to the workbench as a route of `worldkiln view`.
 
-/** @import { Problem } from "../types.js" */
+import { bodyOf, spelled } from "./query.js";
 
-const token = new URLSearchParams(location.search).get("token") ?? "";
+/** @import { Send, Site } from "../types.js" */
 
-/** The requests that change something and have no body. */
-const COMMANDS = ["join", "castle/new", "castle/undo", "castle/redo", "castle/repair", "castle/discard"];
+const PROGRESS_MS = 200;
 
-/**
- * Gives the reply's bytes, or why there is none. Aborting the signal stops the work, and rejects.
- * @param {string} name
- * @param {Record<string, unknown>} query
- * @param {unknown} [body] A blob goes as it is, and anything else as JSON.
- * @param {AbortSignal} [signal]
- * @returns {Promise<ArrayBuffer | Problem>}
- */
-export async function send(name, query, body = COMMANDS.includes(name) ? {} : undefined, signal) {
-  const given = Object.entries(query).filter(([, value]) => value !== undefined);
-  const address = `api/${name}?${new URLSearchParams(given.map(([key, value]) => [key, String(value)]))}`;
+const address = new URLSearchParams(location.search);
+const headers = { "X-Worldkiln-Token": address.get("token") ?? "" };
+const install = address.get("install") ?? undefined;
+
+/** @type {Site | undefined} */
+export const site = undefined;
+
+/** @type {Send} */
+export async function send(name, query, given, signal, showProgress) {
+  const [body, ticket] = [bodyOf(name, given), showProgress && crypto.randomUUID()];
+  const follow = async () => {
+    const reply = await send("progress", { ticket });
+    const progress = reply instanceof ArrayBuffer && JSON.parse(new TextDecoder().decode(reply));
+    if (progress) showProgress?.(progress[0], progress[1]);
+  };
+  const timer = showProgress && setInterval(follow, PROGRESS_MS);
   try {
-    const response = await fetch(address, {
+    const response = await fetch(`api/${name}?${spelled({ ...query, install, ticket: ticket ?? query.ticket })}`, {
       method: body === undefined ? "GET" : "POST",
-      headers: { "X-Worldkiln-Token": token },
+      headers,
       body: body instanceof Blob ? body : JSON.stringify(body),
       signal,
     });
@@ -31,5 +35,7 @@ export async function send(name, query, body = COMMANDS.includes(name) ? {} : un
     signal?.throwIfAborted();
     const fix = "run `worldkiln view` again, and use the address that it prints";
     return { code: "stopped", message: "worldkiln does not answer", fix };
+  } finally {
+    clearInterval(timer);
   }
 }

@@ -1,6 +1,7 @@
 // Any format without a view of its own: the picture that `worldkiln render` draws.
 
 import { getIllustrated } from "../api.js";
+import { bakeButton } from "../shell/jobs.js";
 import { showHint } from "../shell/status.js";
 
 /** @import { Host, View } from "../types.js" */
@@ -20,6 +21,7 @@ export async function openPicture({ file, stage, closed, showNotes }) {
       },
       describe: () => ["", ""],
     },
+    actions: file.format === "bsp" ? [bakeButton(file.path)] : [],
     locate: () => undefined,
     start: () => {
       showNotes(description.findings);

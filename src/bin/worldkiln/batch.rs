@@ -1,15 +1,14 @@
 //! Many files at once: worked on in parallel, reported in order.
 
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::prelude::*;
-use worldkiln::Progress;
 use worldkiln::fs::{Input, Search, Task, assign_outputs};
+use worldkiln::{Meter, Progress};
 
 use crate::App;
 use crate::failure::Outcome;
-use crate::terminal::{Bar, Terminal};
+use crate::terminal::Terminal;
 
 /// Results wait in memory for their turn, so only this many files a thread are taken on at a time.
 const FILES_PER_THREAD: usize = 32;
@@ -107,7 +106,9 @@ pub fn run_in_order<P: Send, T: Send>(
     work: impl Fn(P, Progress<'_>) -> Outcome<T> + Sync,
     mut report: impl FnMut(T),
 ) -> Tally {
-    let meter = Meter { bar: terminal.progress(label), total: tasks.len() as u64, done: AtomicU64::new(0) };
+    let bar = terminal.progress(label);
+    let show = |done, total| bar.set(done, total);
+    let meter = Meter::new(tasks.len(), &show);
     let (mut tasks, mut tally) = (tasks.into_iter(), Tally::default());
     loop {
         let chunk: Vec<_> = tasks.by_ref().take(FILES_PER_THREAD * rayon::current_num_threads()).collect();
@@ -124,29 +125,5 @@ pub fn run_in_order<P: Send, T: Send>(
                 }
             }
         }
-    }
-}
-
-/// Adds up whole files and the progress inside those under way.
-struct Meter {
-    bar: Bar,
-    total: u64,
-    done: AtomicU64,
-}
-
-impl Meter {
-    const UNITS_PER_FILE: u64 = 10_000;
-
-    fn track<T>(&self, work: impl FnOnce(Progress<'_>) -> T) -> T {
-        let counted = AtomicU64::new(0);
-        let advance = |done: u64, total: u64| {
-            let share = (done as f64 / total.max(1) as f64).min(1.0);
-            let units = (share * Self::UNITS_PER_FILE as f64) as u64;
-            let gain = units.saturating_sub(counted.fetch_max(units, Ordering::Relaxed));
-            self.bar.set(self.done.fetch_add(gain, Ordering::Relaxed) + gain, self.total * Self::UNITS_PER_FILE);
-        };
-        let result = work(&advance);
-        advance(1, 1);
-        result
     }
 }

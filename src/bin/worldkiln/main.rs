@@ -2,6 +2,8 @@
 
 mod batch;
 mod commands;
+#[cfg(feature = "viewer")]
+mod desktop;
 mod failure;
 mod findings;
 mod picture_file;
@@ -66,17 +68,28 @@ fn keep_freed_memory() {
     drop(std::hint::black_box(Vec::<u8>::with_capacity(2 << 20)));
 }
 
+fn arguments() -> Vec<std::ffi::OsString> {
+    #[cfg(feature = "viewer")]
+    return desktop::arguments(|word| {
+        word.to_str()
+            .is_some_and(|word| word == "help" || <commands::Command as clap::Subcommand>::has_subcommand(word))
+    });
+    #[cfg(not(feature = "viewer"))]
+    std::env::args_os().collect()
+}
+
 fn main() -> ExitCode {
     keep_freed_memory();
-    let Cli { command, common } = Cli::parse();
+    let Cli { command, common } = Cli::parse_from(arguments());
     signals::stop_cleanly();
     worldkiln::fs::set_dash_streams(|| Box::new(std::io::stdin()), || Box::new(std::io::stdout()));
-    if !command.is_server() {
+    let is_server = command.is_server();
+    if !is_server {
         worldkiln::Remedy::set_spelling(terminal::spell_remedy);
     }
     // This thread joins the pool, so that `--jobs 1` starts no other. Should that fail, the default pool serves.
     let pool = rayon::ThreadPoolBuilder::new().num_threads(common.jobs.unwrap_or(0).into());
-    let _ = if command.is_server() { pool.build_global() } else { pool.use_current_thread().build_global() };
+    let _ = if is_server { pool.build_global() } else { pool.use_current_thread().build_global() };
     let app = App {
         terminal: Terminal::new(common.json, common.quiet, common.verbose),
         output: Output::new(common.force),
@@ -84,6 +97,11 @@ fn main() -> ExitCode {
     };
     let verdict = command.run(&app).unwrap_or_else(|failure| {
         app.terminal.failure(&failure);
+        // Any other command may be a scheduled task's, which nobody watches.
+        #[cfg(feature = "viewer")]
+        if is_server {
+            desktop::wait_to_be_read();
+        }
         failure.verdict
     });
     ExitCode::from(if app.terminal.finish() { verdict } else { Verdict::Failed } as u8)

@@ -70,8 +70,8 @@ fn roads(cell: Cell) -> Option<Vec<u8>> {
     let centre = [0, 1].map(|axis| cell.centre()[axis] as f32 - CORNER[axis] as f32 * chunk);
     let edge = |piece: u32, side: f32| {
         let angle = piece as f32 / PIECES as f32 * std::f32::consts::TAU;
-        let radius = 0.46 + 0.05 * (3.0 * angle).sin();
-        let [x, y] = [(0, angle.cos()), (1, angle.sin())]
+        let radius = 0.46 + 0.05 * libm::sinf(3.0 * angle);
+        let [x, y] = [(0, libm::cosf(angle)), (1, libm::sinf(angle))]
             .map(|(axis, along)| SPAN[axis] as f32 * chunk / 2.0 * (1.0 + radius * along) + side * along);
         // Whole decimetres, so that the bytes do not depend on the system's sine.
         [x - centre[0], y - centre[1], 200.0 * height(x / chunk, y / chunk)]

@@ -9,8 +9,10 @@ use super::faults;
 use super::forms::Form;
 use super::grid::check_layer;
 use super::plan::Cutout;
+use super::plan::Selection;
 use super::set::TextureSet;
 use super::stitch::Window;
+use crate::firefall::AssetId;
 use crate::picture::Image;
 use crate::report::count;
 use crate::{Context, Error, Finding, Progress, Remedy, Result};
@@ -28,6 +30,18 @@ impl TextureSet {
         progress: Progress<'_>,
     ) -> Result<Vec<Finding>> {
         self.stream_cutout(cutout, sinks, &Context::default().with_progress(progress))
+    }
+
+    /// An asset as a picture in memory, from the first image that has it, with what there is to say about it.
+    ///
+    /// The default level is the sharpest at hand.
+    pub fn asset(&self, asset: AssetId, level: Option<usize>, context: &Context<'_>) -> Result<(Image, Vec<Finding>)> {
+        let first = self.cutouts(&Selection::Assets(vec![asset]), level, None)?.into_iter().next();
+        let mut cutout = first.ok_or_else(|| Error::refused(format!("no image has asset {asset}")))?;
+        cutout.pictures.truncate(1);
+        let mut png = [Vec::new()];
+        let findings = [self.caveats(), self.stream_cutout(&cutout, &mut png, context)?].concat();
+        Ok((Image::from_png(&png[0])?, findings))
     }
 
     /// [`Self::write_cutout`], which `context` can cancel.

@@ -116,8 +116,9 @@ fn rock(x: f32, y: f32) -> (Colour, f32) {
 
 fn panels(x: f32, y: f32) -> (Colour, f32) {
     let face = bevel(x, 80.0, 3.0).min(bevel(y, 60.0, 3.0));
-    let rivet =
-        (1.0 - ((bevel(x, 80.0, 40.0) * 40.0 - 10.0).hypot(bevel(y, 60.0, 30.0) * 30.0 - 10.0) / 3.5).powi(2)).max(0.0);
+    let rivet = (1.0
+        - (libm::hypotf(bevel(x, 80.0, 40.0) * 40.0 - 10.0, bevel(y, 60.0, 30.0) * 30.0 - 10.0) / 3.5).powi(2))
+    .max(0.0);
     let steel = Colour::hex(0x3F6379).mix(Colour::hex(0x93B4C4), 0.6 * clouds(x / 50.0, y / 5.0) + 0.4 * rivet);
     (Colour::hex(0x161E24).mix(steel, face), 0.2 + 0.45 * face + 0.3 * rivet)
 }

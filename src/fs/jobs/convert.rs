@@ -86,11 +86,6 @@ pub fn plan_conversions(inputs: Vec<Input>, out_dir: &Path, format: Format) -> C
     Conversions { tasks, twins, unfit }
 }
 
-/// In a folder that holds both `x.aiv` and `x.aivjson`, the one that is not yet in the format is the one meant.
 fn is_twin_of_a_source(path: &Path, format: Format) -> bool {
-    let is_game = |format: Format| !format.targets().is_empty();
-    let mut sources = Format::ALL.iter().filter(|other| **other != format && other.targets().contains(&format));
-    is_game(format)
-        && Format::split_name(&name_of(path)).is_some_and(|(_, named)| named == format)
-        && sources.any(|other| with_extension(path, other.extension()).is_file())
+    format.sources_beside(&name_of(path)).any(|other| with_extension(path, other.extension()).is_file())
 }

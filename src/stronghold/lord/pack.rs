@@ -135,6 +135,18 @@ impl Pack {
     pub fn findings(&self) -> &[Finding] {
         &self.findings
     }
+
+    /// Fails while there are [alternatives](Pack::alternatives), since the lords are then not what a game would load.
+    pub fn ensure_chosen(&self) -> Result<()> {
+        let offer = |error: crate::Error, among: &Alternatives| {
+            let option = crate::Remedy::option(among.part.key()).with_value("NAME");
+            error.with_detail(among.to_string()).with_remedy(option, "chooses")
+        };
+        match self.alternatives() {
+            [] => Ok(()),
+            open => Err(open.iter().fold(crate::Error::refused("the pack offers a choice"), offer)),
+        }
+    }
 }
 
 fn read_definitive(folder: &dyn Folder, home: &str, name: &str, paths: &[&str]) -> Lord {

@@ -65,6 +65,10 @@ const ALL: [Known; 15] = [
 pub(super) const MAY_BE_BLANK: u32 = 1190;
 
 impl Known {
+    pub(super) fn layers() -> impl Iterator<Item = Self> {
+        ALL.into_iter().filter(|known| matches!(known.shape, Shape::Layer(_)))
+    }
+
     pub(super) fn with_id(edition: Edition, id: u32) -> Option<Self> {
         ALL.into_iter().find(|known| known.ids(edition).contains(&id))
     }

@@ -161,6 +161,11 @@ impl Terrain {
         self.size
     }
 
+    /// The side of the square in which it stands: 400, or 800 in the Definitive Edition.
+    pub fn side(&self) -> i32 {
+        self.diamond.side
+    }
+
     /// The start of each player who has a keep.
     pub fn starts(&self) -> &[Start] {
         &self.starts

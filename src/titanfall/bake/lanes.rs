@@ -13,8 +13,8 @@ macro_rules! with_simd {
     ($level:expr, $simd:ident => $work:expr) => {{
         #[cfg(target_arch = "x86_64")]
         match ($level.as_avx512(), $level.as_avx2(), $level.as_sse2()) {
-            (Some($simd), ..) => $simd.vectorize(#[inline(always)] || $work),
-            (_, Some($simd), _) => $simd.vectorize(#[inline(always)] || $work),
+            (Some($simd), ..) => $simd.vectorize(#[cfg_attr(optimised, inline(always))] || $work),
+            (_, Some($simd), _) => $simd.vectorize(#[cfg_attr(optimised, inline(always))] || $work),
             (.., Some($simd)) => $work,
             _ => unreachable!("every x86-64 CPU has SSE2"),
         }
@@ -27,18 +27,18 @@ pub(super) use with_simd;
 /// A point or a direction in each lane.
 pub(super) type Vectors<S> = [f32x16<S>; 3];
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn load<S: Simd>(simd: S, lanes: &Lanes) -> f32x16<S> {
     f32x16::load_array_ref(simd, &lanes.0)
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn bits<S: Simd>(mask: mask32x16<S>) -> u32 {
     mask.to_bitmask() as u32
 }
 
 /// The positions of the set bits, lowest first.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn set_bits(mut bits: u32) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         (bits != 0).then(|| {
@@ -49,27 +49,27 @@ pub(super) fn set_bits(mut bits: u32) -> impl Iterator<Item = usize> {
     })
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn add<S: Simd>(a: Vectors<S>, b: Vectors<S>) -> Vectors<S> {
     [a[0] + b[0], a[1] + b[1], a[2] + b[2]]
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn subtract<S: Simd>(a: Vectors<S>, b: Vectors<S>) -> Vectors<S> {
     [a[0] - b[0], a[1] - b[1], a[2] - b[2]]
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn cross<S: Simd>(a: Vectors<S>, b: Vectors<S>) -> Vectors<S> {
     [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]]
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn dot<S: Simd>(a: Vectors<S>, b: Vectors<S>) -> f32x16<S> {
     a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn splat<S: Simd>(simd: S, vector: Vec3) -> Vectors<S> {
     [f32x16::splat(simd, vector.x), f32x16::splat(simd, vector.y), f32x16::splat(simd, vector.z)]
 }
@@ -78,26 +78,26 @@ pub(super) fn splat<S: Simd>(simd: S, vector: Vec3) -> Vectors<S> {
 ///
 /// This form of `to x from` stays accurate for a short edge far away, and changes only its sign when the ends are
 /// swapped, so that no ray slips between two neighbouring triangles.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn edge_plane<S: Simd>(from: Vectors<S>, to: Vectors<S>) -> Vectors<S> {
     cross(subtract(to, from), add(to, from))
 }
 
 /// Points as seen from `origin`.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn relative<S: Simd>(simd: S, [x, y, z]: &[Lanes; 3], origin: Vec3) -> Vectors<S> {
     [load(simd, x) - origin.x, load(simd, y) - origin.y, load(simd, z) - origin.z]
 }
 
 /// Each vector times the matrix that has these rows.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn transform<S: Simd>(rows: &[Vec3; 3], [x, y, z]: Vectors<S>) -> Vectors<S> {
     let [a, b, c] = rows;
     [x * a.x + y * a.y + z * a.z, x * b.x + y * b.y + z * b.z, x * c.x + y * c.y + z * c.z]
 }
 
 /// The lane among `wanted` with the least of `values`, which are not negative.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn least<S: Simd>(simd: S, values: f32x16<S>, wanted: u32) -> usize {
     // Such floats sort like their bits; the lowest four make way for the lane.
     let order = (values.to_bits() & !(WIDTH as u32 - 1)) | u32x16::from_fn(simd, |lane| lane as u32);
@@ -108,7 +108,7 @@ pub(super) fn least<S: Simd>(simd: S, values: f32x16<S>, wanted: u32) -> usize {
 /// Asks for the first `BYTES` of `data` to be brought into the cache.
 ///
 /// Among millions of triangles most nodes and leaves come from far memory, and waiting for them is half of a probe's time.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn prefetch<const BYTES: usize>(data: *const impl Sized) {
     #[cfg(target_arch = "x86_64")]
     for offset in (0..BYTES).step_by(64) {

@@ -45,5 +45,6 @@ pub use options::{Options, Quality, Shard, VmtMaterial};
 pub use parts::merge;
 pub use run::{bake, bake_with};
 pub use sample::sample;
+pub(crate) use sample::unbaked_sample;
 pub use scene::Scene;
 pub use summary::Baked;

@@ -19,9 +19,6 @@ use crate::report::{Summary, count, grouped};
 use crate::titanfall::stbsp::{Builder, EncodedColumn, Entry};
 use crate::{Context, Finding, Progress, Remedy, Result};
 
-/// Without optimisation, as in a library user's debug build, each step down a tree takes over a megabyte of stack.
-const DEBUG_STACK_BYTES: usize = 64 << 20;
-
 /// Bakes a level on all threads of the current rayon pool. `progress` counts probes.
 pub fn bake(scene: &Scene, options: &Options, progress: Progress<'_>) -> Result<Baked> {
     bake_with(scene, options, Context::default().with_progress(progress))
@@ -29,14 +26,6 @@ pub fn bake(scene: &Scene, options: &Options, progress: Progress<'_>) -> Result<
 
 /// The same, with a context that hears of the progress and can cancel the work.
 pub fn bake_with(scene: &Scene, options: &Options, context: Context<'_>) -> Result<Baked> {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads()).stack_size(DEBUG_STACK_BYTES);
-    match cfg!(debug_assertions).then(|| pool.build()) {
-        Some(Ok(pool)) => pool.install(|| run(scene, options, context)),
-        _ => run(scene, options, context),
-    }
-}
-
-fn run(scene: &Scene, options: &Options, context: Context<'_>) -> Result<Baked> {
     let mut findings = scene.notes().to_vec();
     let records = Records::new(scene, options, &mut findings);
     let builder = Builder::new(options.version, options.conventions, &records.materials)?;

@@ -14,15 +14,19 @@ const SPAWN_POINTS: [[i16; 3]; 3] = [[-1500, -1000, 0], [1500, 1000, 0], [-900, 
 
 /// A map to try the bake on, with its spawn points and its baked streaming data, as file names and bytes.
 pub fn sample() -> Result<Vec<(String, Vec<u8>)>> {
-    let spawn =
-        |[x, y, z]: [i16; 3]| format!("{{\n\"classname\" \"info_spawnpoint_human\"\n\"origin\" \"{x} {y} {z}\"\n}}\n");
-    let spawns = format!("ENTITIES01\n{}", SPAWN_POINTS.map(spawn).concat());
-    let mut files =
-        vec![(format!("{NAME}.bsp"), write(&outpost())), (format!("{NAME}_spawn.ent"), spawns.into_bytes())];
+    let mut files = unbaked_sample();
     let folder = MemoryFolder::from_iter(files.clone());
     let scene = Scene::read(&files[0].1, Context::new(&files[0].0, &folder))?;
     files.push((format!("{NAME}.stbsp"), bake(&scene, &Options::default(), &|_, _| {})?.bytes));
     Ok(files)
+}
+
+/// The map and its spawn points alone.
+pub(crate) fn unbaked_sample() -> Vec<(String, Vec<u8>)> {
+    let spawn =
+        |[x, y, z]: [i16; 3]| format!("{{\n\"classname\" \"info_spawnpoint_human\"\n\"origin\" \"{x} {y} {z}\"\n}}\n");
+    let spawns = format!("ENTITIES01\n{}", SPAWN_POINTS.map(spawn).concat());
+    vec![(format!("{NAME}.bsp"), write(&outpost())), (format!("{NAME}_spawn.ent"), spawns.into_bytes())]
 }
 
 /// A material, and two opposite corners.

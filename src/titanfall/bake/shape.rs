@@ -52,7 +52,7 @@ impl Leaf {
 
 impl Child<Leaf> {
     /// Fetches a node, or the corners of a leaf.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn prefetch(&self) {
         match self {
             Self::Node(node) => prefetch::<{ size_of::<[[Lanes; 3]; 3]>() }>(&raw const **node),

@@ -166,6 +166,6 @@ fn one_word(name: &str) -> String {
 fn linear(Colour([red, green, blue, _]): Colour) -> [f32; 3] {
     [red, green, blue].map(|channel| match f32::from(channel) / 255.0 {
         dark @ ..=0.04045 => dark / 12.92,
-        light => ((light + 0.055) / 1.055).powf(2.4),
+        light => libm::powf((light + 0.055) / 1.055, 2.4),
     })
 }

@@ -2,6 +2,7 @@
 
 use std::f32::consts::TAU;
 
+use libm::{atan2f, hypotf, log2f, sincosf};
 use rayon::prelude::*;
 
 use super::{BINS, Builder, CELL_SIZE, COLUMN_SIDE, Conventions, Entry, Material, Version};
@@ -27,7 +28,7 @@ const DIRECTIONS: u8 = 60;
 impl Surface {
     /// What the plan has at a position, in cells.
     fn at([x, y]: [f32; 2]) -> Self {
-        let (distance, sector) = (x.hypot(y), (y.atan2(x) / TAU + 1.0) * 6.0);
+        let (distance, sector) = (hypotf(x, y), (atan2f(y, x) / TAU + 1.0) * 6.0);
         let is_street = ((sector.fract() - 0.5) * distance).abs() < 1.6;
         match distance {
             ..1.5 => Self::Marble,
@@ -50,14 +51,14 @@ fn histogram(cell: [i32; 2]) -> Vec<Entry> {
     let eye = cell.map(|axis| axis as f32 + 0.5);
     let mut entries = Vec::new();
     for direction in (0..DIRECTIONS).filter(|_| !Surface::at(eye).is_wall()) {
-        let (sin, cos) = (TAU * f32::from(direction) / f32::from(DIRECTIONS)).sin_cos();
+        let (sin, cos) = sincosf(TAU * f32::from(direction) / f32::from(DIRECTIONS));
         let (mut distance, mut below) = (0.4_f32, 1.0);
         loop {
             let surface = Surface::at([eye[0] + cos * distance, eye[1] + sin * distance]);
             // The shares of a half sphere that lie between the horizon and the ground, or a wall's top, this far off.
-            let [ground, wall] = [0.5_f32, 4.0].map(|height| height / height.hypot(distance));
+            let [ground, wall] = [0.5_f32, 4.0].map(|height| height / hypotf(height, distance));
             let share = if surface.is_wall() { below + wall } else { below - ground };
-            let bin = ((distance * CELL_SIZE / 16.0).log2() as u8).min(BINS - 1);
+            let bin = (log2f(distance * CELL_SIZE / 16.0) as u8).min(BINS - 1);
             entries.push(Entry { material: surface as u16, bin, coverage: share * 3.0 / f32::from(DIRECTIONS) });
             if surface.is_wall() {
                 break;

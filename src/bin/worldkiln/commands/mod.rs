@@ -8,6 +8,7 @@ mod completions;
 mod convert;
 mod demo;
 mod diff;
+mod games;
 mod info;
 mod inspect;
 mod lord;
@@ -65,6 +66,8 @@ pub enum Command {
     /// Titanfall: list, extract and verify the files of a VPK archive
     #[command(subcommand, after_help = "Example:\n  worldkiln vpk list englishclient_mp_glitch.bsp.pak000_dir.vpk")]
     Vpk(vpk::Command),
+    /// List the installs of the games on this computer
+    Games(games::Games),
     /// Report what your copy of a game shows about the formats, with none of its content
     Survey(survey::Survey),
     /// Print a script that completes worldkiln's commands in a shell
@@ -90,6 +93,7 @@ impl Command {
             Self::Stbsp(command) => command.run(app),
             Self::Bsp(command) => command.run(app),
             Self::Vpk(command) => command.run(app),
+            Self::Games(command) => command.run(app),
             Self::Survey(command) => command.run(app),
             Self::Completions(command) => command.run(app),
         }

@@ -1,23 +1,20 @@
 //! `worldkiln view`: a server on this computer alone, for a page that is compiled in.
 
 mod assets;
-mod drafts;
+mod folders;
 mod guard;
 mod reply;
 mod routes;
-mod store;
 
 use std::io;
 use std::net::{Ipv4Addr, TcpListener};
 use std::path::PathBuf;
 
 use serde_json::json;
-
-use worldkiln::workbench::Workbench;
 use worldkiln::{Error, ErrorKind};
 
+use self::folders::Folders;
 use self::guard::Guard;
-use self::store::DiskStore;
 use crate::App;
 use crate::commands::{CastleFlags, ReadFlags};
 use crate::failure::{Outcome, Verdict};
@@ -31,7 +28,7 @@ const WORKERS: usize = 8;
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:\n  worldkiln view\n  worldkiln view \"C:\\Games\\Stronghold Crusader\\aiv\"")]
 pub struct View {
-    /// A file or a folder [default: the built-in samples]
+    /// A file or a folder [default: the built-in samples, and the games that are found]
     path: Option<PathBuf>,
     /// Listen on this port of 127.0.0.1; 0 picks one [default: 7456, or any if that is taken]
     #[arg(long, value_name = "N")]
@@ -49,15 +46,12 @@ impl View {
     pub fn run(self, app: &App) -> Outcome {
         let mut options = self.read.options()?;
         self.castle.apply(&mut options)?;
-        let workbench = match &self.path {
-            Some(path) => Workbench::new(DiskStore::open(path)?, options),
-            None => Workbench::with_samples(DiskStore::without_folder(), options)?,
-        };
+        let folders = Folders::open(self.path.as_deref(), options)?;
         let listener = self.listen()?;
         let port = listener.local_addr().map_err(Error::from)?.port();
         let guard = Guard::new(port)?;
         self.announce(app, &guard.address(), port);
-        serve(listener, routes::router(workbench, guard)).map_err(Error::from)?;
+        serve(listener, routes::router(folders, guard)).map_err(Error::from)?;
         Ok(Verdict::Done)
     }
 

@@ -1,111 +1,106 @@
-//! The routes, each of which is one request to the workbench, answered on a worker thread.
+//! The routes, each of which is one request to a workbench, answered on a worker thread.
 
-use std::sync::Arc;
+use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use axum::body::to_bytes;
-use axum::extract::{Query, State};
+use axum::extract::State;
 use axum::http::{StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
-use axum::routing::{self, MethodRouter};
+use axum::routing::{self, MethodFilter};
 use axum::{Router, middleware};
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
+use serde_json::json;
 use worldkiln::Context;
 use worldkiln::report::byte_size;
-use worldkiln::workbench::{Refusal, Reply, Request, Workbench};
+use worldkiln::workbench::{Refusal, Reply, Request, Route, Workbench};
 
 use super::assets;
+use super::folders::Folders;
 use super::guard::{self, Guard};
 use super::reply::{Rejection, respond};
 
 /// Far more than an edit of every tile of a castle takes.
 const MOST_JSON_BYTES: usize = 2_000_000;
 
-pub fn router(workbench: Workbench, guard: Guard) -> Router {
-    Router::new()
-        .route("/api/files", get(|Nothing {}| Request::Files))
-        .route("/api/upload", upload())
-        .route("/api/join", post(|query, Nothing {}| Request::Join(query)))
-        .route("/api/open", get(Request::Open))
-        .route("/api/summary", get(Request::Summary))
-        .route("/api/check", get(Request::Check))
-        .route("/api/picture", get(Request::Picture))
-        .route("/api/render", get(Request::Render))
-        .route("/api/convert", get(Request::Convert))
-        .route("/api/export", get(Request::Export))
-        .route("/api/inspect", get(Request::Inspect))
-        .route("/api/fields", get(Request::Fields))
-        .route("/api/locate", get(Request::Locate))
-        .route("/api/bytes", get(Request::Bytes))
-        .route("/api/castle", get(Request::Castle))
-        .route("/api/castle/revision", get(Request::Revision))
-        .route("/api/castle/catalogue", get(|Nothing {}| Request::Catalogue))
-        .route("/api/castle/new", post(|query, Nothing {}| Request::NewCastle(query)))
-        .route("/api/castle/preview", post(Request::Preview))
-        .route("/api/castle/edit", post(Request::Edit))
-        .route("/api/castle/undo", post(|query, Nothing {}| Request::Undo(query)))
-        .route("/api/castle/redo", post(|query, Nothing {}| Request::Redo(query)))
-        .route("/api/castle/repair", post(|query, Nothing {}| Request::Repair(query)))
-        .route("/api/castle/discard", post(|query, Nothing {}| Request::Discard(query)))
-        .route("/api/castle/save", post(Request::Save))
-        .route("/api/castle/site", get(Request::Site))
-        .route("/api/castle/fit", get(Request::Fit))
-        .route("/api/castle/thumbnail", get(Request::Thumbnail))
-        .route("/api/lords", get(Request::Lords))
-        .route("/api/vtex", get(Request::Atlas))
-        .route("/api/vtex/tiles", post(Request::Tiles))
-        .route("/api/vtex/asset", get(Request::Asset))
-        .route("/api/vtex/export", get(Request::ExportAsset))
-        .route("/api/minimap", get(Request::Minimap))
-        .route("/api/stbsp", get(Request::Materials))
-        .route("/api/stbsp/heat", get(Request::Heat))
-        .route("/api/stbsp/cell", get(Request::Cell))
-        .route("/api/stbsp/outline", get(Request::Outline))
-        .route("/api/stbsp/spawns", get(Request::SpawnPoints))
+struct Server {
+    folders: Folders,
+    /// The units done and in all, of each request under way that has a ticket.
+    progress: Mutex<HashMap<String, [u64; 2]>>,
+}
+
+type Shared = State<Arc<Server>>;
+
+/// What any query can hold for the server itself.
+#[derive(Deserialize)]
+struct Envelope {
+    install: Option<usize>,
+    ticket: Option<String>,
+}
+
+impl Envelope {
+    fn of(uri: &Uri) -> Result<Self, Rejection> {
+        serde_urlencoded::from_str(uri.query().unwrap_or_default()).map_err(Rejection::bad_request)
+    }
+}
+
+impl Server {
+    fn progress(&self) -> MutexGuard<'_, HashMap<String, [u64; 2]>> {
+        self.progress.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn work(&self, Envelope { install, ticket }: Envelope, request: Request, cancelled: &AtomicBool) -> Reply {
+        let workbench = match self.folders.workbench(install) {
+            Ok(workbench) => workbench,
+            Err(refusal) => return Reply::Refused(refusal),
+        };
+        let is_cancelled = || cancelled.load(Ordering::Relaxed);
+        let note = |done, total| self.progress().extend(ticket.clone().map(|ticket| (ticket, [done, total])));
+        let context = Context::default().with_cancel(&is_cancelled).with_progress(&note);
+        // With threads of its own, a job does not keep the page's other requests waiting.
+        let threads = rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads());
+        let reply = match matches!(request, Request::Job(_)).then(|| threads.build()) {
+            Some(Ok(threads)) => threads.install(|| workbench.call_in(request, &context)),
+            _ => workbench.call_in(request, &context),
+        };
+        ticket.map(|ticket| self.progress().remove(&ticket));
+        reply
+    }
+}
+
+pub fn router(folders: Folders, guard: Guard) -> Router {
+    let add = |router: Router<_>, &route: &Route| {
+        let method = if route.has_body() { MethodFilter::POST } else { MethodFilter::GET };
+        let handler = routing::on(method, move |State(server): Shared, http| answer(server, route, http));
+        router.route(&format!("/api/{}", route.name()), handler)
+    };
+    let installs = async |State(server): Shared| respond(Reply::Json(json!(server.folders.installs()).to_string()));
+    Route::ALL
+        .iter()
+        .fold(Router::new(), add)
+        .route("/api/installs", routing::get(installs))
+        .route("/api/progress", routing::get(progress))
         .fallback(routing::get(async |uri: Uri| assets::find(uri.path())))
         .layer(middleware::from_fn_with_state(Arc::new(guard), guard::stand))
-        .with_state(Arc::new(workbench))
+        .with_state(Arc::new(Server { folders, progress: Mutex::default() }))
 }
 
-/// A query or a body with nothing in it.
-#[derive(Deserialize)]
-struct Nothing {}
-
-type Route = MethodRouter<Arc<Workbench>>;
-type Shared = State<Arc<Workbench>>;
-/// Makes the request from the address and the body. Boxed, so that all routes share one copy of axum's code.
-type Parse = Arc<dyn Fn(&Uri, &[u8]) -> Result<Request, Rejection> + Send + Sync>;
-
-fn get<Q: DeserializeOwned + 'static>(request: fn(Q) -> Request) -> Route {
-    with_json(routing::MethodFilter::GET, Arc::new(move |uri, _| query(uri).map(request)))
+async fn progress(State(server): Shared, uri: Uri) -> Result<Response, Rejection> {
+    let known = Envelope::of(&uri)?.ticket.and_then(|ticket| server.progress().get(&ticket).copied());
+    Ok(respond(Reply::Json(json!(known).to_string())))
 }
 
-fn post<Q: DeserializeOwned + 'static, B: DeserializeOwned + 'static>(request: fn(Q, B) -> Request) -> Route {
-    let parse = move |uri: &Uri, body: &[u8]| {
-        Ok(request(query(uri)?, serde_json::from_slice(body).map_err(Rejection::bad_request)?))
-    };
-    with_json(routing::MethodFilter::POST, Arc::new(parse))
-}
-
-fn with_json(method: routing::MethodFilter, parse: Parse) -> Route {
-    routing::on(method, async move |State(workbench): Shared, uri: Uri, http: axum::extract::Request| {
-        let request = parse(&uri, &read_body(http, MOST_JSON_BYTES).await?)?;
-        call(workbench, request).await.map(respond)
-    })
-}
-
-fn upload() -> Route {
-    routing::post(async |State(workbench): Shared, uri: Uri, http: axum::extract::Request| {
-        let bytes = read_body(http, Workbench::UPLOAD_LIMIT).await?;
-        call(workbench, Request::Upload(query(&uri)?, bytes)).await.map(|reply| -> Response {
-            match reply {
-                Reply::Refused(refusal) if refusal.code() == "over-limit" => {
-                    Rejection(StatusCode::PAYLOAD_TOO_LARGE, refusal).into_response()
-                }
-                reply => respond(reply),
-            }
-        })
+async fn answer(server: Arc<Server>, route: Route, http: axum::extract::Request) -> Result<Response, Rejection> {
+    let (uri, is_upload) = (http.uri().clone(), route.name() == "upload");
+    let body = read_body(http, if is_upload { Workbench::UPLOAD_LIMIT } else { MOST_JSON_BYTES }).await?;
+    let request = route.request(uri.query().unwrap_or_default(), body);
+    let request = request.map_err(|refusal| Rejection(StatusCode::BAD_REQUEST, refusal))?;
+    Ok(match call(server, Envelope::of(&uri)?, request).await? {
+        Reply::Refused(refusal) if is_upload && refusal.code() == "over-limit" => {
+            Rejection(StatusCode::PAYLOAD_TOO_LARGE, refusal).into_response()
+        }
+        reply => respond(reply),
     })
 }
 
@@ -121,10 +116,6 @@ async fn read_body(http: axum::extract::Request, limit: usize) -> Result<Vec<u8>
     to_bytes(http.into_body(), limit).await.map(Vec::from).map_err(|_| too_large())
 }
 
-fn query<Q: DeserializeOwned>(uri: &Uri) -> Result<Q, Rejection> {
-    Query::try_from_uri(uri).map(|Query(query)| query).map_err(|wrong| Rejection::bad_request(wrong.body_text()))
-}
-
 /// The server drops a request's future when its page hangs up, and this then stops the work.
 struct CancelOnDrop(Arc<AtomicBool>);
 
@@ -134,12 +125,10 @@ impl Drop for CancelOnDrop {
     }
 }
 
-async fn call(workbench: Arc<Workbench>, request: Request) -> Result<Reply, Rejection> {
+async fn call(server: Arc<Server>, envelope: Envelope, request: Request) -> Result<Reply, Rejection> {
     let cancelled = Arc::new(AtomicBool::new(false));
     let _guard = CancelOnDrop(cancelled.clone());
-    let is_cancelled = move || cancelled.load(Ordering::Relaxed);
-    let work = move || workbench.call_in(request, &Context::default().with_cancel(&is_cancelled));
-    tokio::task::spawn_blocking(work).await.map_err(|_| {
+    tokio::task::spawn_blocking(move || server.work(envelope, request, &cancelled)).await.map_err(|_| {
         let fault = Refusal::new("fault", "worldkiln has a fault that this request met");
         Rejection(StatusCode::INTERNAL_SERVER_ERROR, fault.with_fix("please report it, with what the terminal shows"))
     })

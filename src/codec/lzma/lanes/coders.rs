@@ -21,7 +21,7 @@ pub(super) enum Node<S: Wide> {
 
 impl<S: Wide> Node<S> {
     /// The node on `level` of the way that `bits` take.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn along(level: usize, bits: &[mask32x16<S>]) -> Self {
         match level {
             0 => Self::At(1),
@@ -30,7 +30,7 @@ impl<S: Wide> Node<S> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn probability(self, block: &Rows<S>) -> u32x16<S> {
         let (pair, is_second) = match self {
             Self::At(index) => return block.words[index / 2] >> (index as u32 % 2 * 16) & 0xFFFF,
@@ -40,7 +40,7 @@ impl<S: Wide> Node<S> {
         is_second.select(pair >> 16, pair & 0xFFFF)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn adapt(self, block: &mut Rows<S>, change: u32x16<S>) {
         let words = &mut block.words;
         match self {
@@ -64,7 +64,7 @@ pub(super) struct Inputs<'a> {
 
 impl Inputs<'_> {
     /// Each lane's next eight bytes, as two words with the first byte highest. Past the end they are zeros.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn upcoming<S: Wide>(self, simd: S, positions: u32x16<S>) -> (u32x16<S>, u32x16<S>) {
         let (positions, mut words) = (positions.to_array(), [[0; 2]; LANES]);
         for (lane, word) in words.iter_mut().enumerate() {
@@ -79,7 +79,7 @@ impl Inputs<'_> {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn first_eight(bytes: &[u8]) -> [u8; 8] {
     bytes.first_chunk().copied().unwrap_or_default()
 }
@@ -107,14 +107,14 @@ pub(super) struct Coders<'a, S: Wide> {
 }
 
 impl<'a, S: Wide> Coders<'a, S> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn new(simd: S, inputs: Inputs<'a>, range: u32x16<S>, code: u32x16<S>, position: u32x16<S>) -> Self {
         let (window, reserve) = inputs.upcoming(simd, position);
         let (filled_at, read_at) = (position, position);
         Self { simd, inputs, range, code, position, window, reserve, filled_at, read_at, credit: BITS_A_WINDOW }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn fill_window(&mut self) {
         // In two halves, since a shift by 32 is not defined.
         let half = (self.position - self.filled_at) << 2;
@@ -129,7 +129,7 @@ impl<'a, S: Wide> Coders<'a, S> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn refill(&mut self) {
         let low = (self.range & !(REFILL_BELOW - 1)).simd_eq(0);
         self.range = low.select(self.range << 8, self.range);
@@ -139,7 +139,7 @@ impl<'a, S: Wide> Coders<'a, S> {
     }
 
     /// Decodes a bit in the `active` lanes. Returns the 1s, and what to add to each probability.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn bit(&mut self, probability: u32x16<S>, active: mask32x16<S>) -> (mask32x16<S>, u32x16<S>) {
         if self.credit == 0 {
             self.fill_window();
@@ -157,7 +157,7 @@ impl<'a, S: Wide> Coders<'a, S> {
     }
 
     /// Decodes a bit by the probability at `node`, and adapts that.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn flag(&mut self, block: &mut Rows<S>, node: Node<S>, active: mask32x16<S>) -> mask32x16<S> {
         let (one, change) = self.bit(node.probability(block), active);
         node.adapt(block, change);
@@ -165,7 +165,7 @@ impl<'a, S: Wide> Coders<'a, S> {
     }
 
     /// Decodes each lane's number of `bits` that are as likely 0 as 1. The most, 26, fit in one window.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn direct_bits(&mut self, bits: u32x16<S>) -> u32x16<S> {
         self.fill_window();
         self.credit = 0;
@@ -183,7 +183,7 @@ impl<'a, S: Wide> Coders<'a, S> {
 }
 
 /// `value` plus 1 where `bit` is set.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn append<S: Wide>(value: u32x16<S>, bit: mask32x16<S>) -> u32x16<S> {
     value - bit.to_vector().bitcast::<u32x16<S>>()
 }
@@ -192,7 +192,7 @@ pub(super) fn append<S: Wide>(value: u32x16<S>, bit: mask32x16<S>) -> u32x16<S> 
 #[inline(never)]
 fn read_again<S: Wide>(simd: S, inputs: Inputs<'_>, position: u32x16<S>) -> (u32x16<S>, u32x16<S>) {
     simd.vectorize(
-        #[inline(always)]
+        #[cfg_attr(optimised, inline(always))]
         || inputs.upcoming(simd, position),
     )
 }

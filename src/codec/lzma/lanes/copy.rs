@@ -20,7 +20,7 @@ static PATTERNS: [([u8; CHUNK], usize); CHUNK] = {
 };
 
 /// Does what [`copy_match`] does. A `length` of 0 copies nothing, whatever the distance.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn copy<S: Simd>(simd: S, output: &mut [u8], mut to: usize, distance: usize, length: usize) {
     let end = to + length;
     if length == 0 || end + 2 * CHUNK > output.len() {

@@ -52,19 +52,19 @@ struct Queue {
 }
 
 impl Queue {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn len(&self) -> usize {
         self.tail - self.head
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn push(&mut self, seat: usize) {
         self.groups.as_flattened_mut()[self.tail % RING] = seat as u32;
         self.tail += 1;
     }
 
     /// The first seats, and how many they are. Idle lanes repeat the first, and so write what it writes.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn pop(&mut self) -> ([u32; LANES], usize) {
         let (group, count) = (self.groups[self.head % RING / LANES], self.len().min(LANES));
         self.head += LANES;
@@ -119,7 +119,7 @@ impl<'a, 'j> Scheduler<'a, 'j> {
     #[inline(never)]
     fn step<S: Wide, const KIND: usize>(&mut self, simd: S) {
         simd.vectorize(
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             || {
                 let (seats, count) = self.queues[KIND].pop();
                 let group =

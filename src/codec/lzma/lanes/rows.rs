@@ -20,10 +20,10 @@ pub(super) trait Wide: Simd {
 }
 
 impl Wide for Avx512 {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn transpose(self, rows: [u32x16<Self>; 4]) -> [u32x16<Self>; 4] {
         kernel!(
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             fn transpose(simd: Avx512, rows: [u32x16<Avx512>; 4]) -> [u32x16<Avx512>; 4] {
                 let [a, b, c, d] = [rows[0].into(), rows[1].into(), rows[2].into(), rows[3].into()];
                 let (a, b) = (_mm512_unpacklo_epi32(a, b), _mm512_unpackhi_epi32(a, b));
@@ -41,10 +41,10 @@ impl Wide for Avx512 {
 }
 
 impl Wide for Avx2 {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn transpose(self, rows: [u32x16<Self>; 4]) -> [u32x16<Self>; 4] {
         kernel!(
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             fn transpose(simd: Avx2, rows: [u32x8<Avx2>; 4]) -> [u32x8<Avx2>; 4] {
                 let [a, b, c, d] = [rows[0].into(), rows[1].into(), rows[2].into(), rows[3].into()];
                 let (a, b) = (_mm256_unpacklo_epi32(a, b), _mm256_unpackhi_epi32(a, b));
@@ -71,21 +71,21 @@ pub(super) struct Rows<S: Simd> {
 }
 
 /// Reads a lane through memory. Left alone, the compiler picks it out of a register, which is slower.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn lane_of(lanes: &[u32; LANES], lane: usize) -> usize {
     // SAFETY: a reference is valid to read.
     unsafe { std::ptr::read_volatile(&lanes[lane]) as usize }
 }
 
 /// Starts to bring the byte `at` of `items` into the cache. The streams together outgrow it, and are too many for it to follow.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn prefetch<T>(items: &[T], at: usize) {
     // SAFETY: every x86-64 has the instruction, and it faults on no address.
     unsafe { _mm_prefetch::<_MM_HINT_T0>(items.as_ptr().wrapping_byte_add(at).cast()) }
 }
 
 /// Puts a vector in memory, for [`lane_of`].
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn spill<S: Simd>(vector: u32x16<S>, place: &mut MaybeUninit<u32x16<S>>) -> &[u32; LANES] {
     // SAFETY: the place is valid to write, and is initialised by that.
     unsafe {
@@ -95,7 +95,7 @@ pub(super) fn spill<S: Simd>(vector: u32x16<S>, place: &mut MaybeUninit<u32x16<S
 }
 
 impl<S: Wide> Rows<S> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn load(simd: S, arena: &Arena, blocks: u32x16<S>) -> Self {
         let offsets = (blocks & (ARENA_LEN as u32 - 1)) << size_of::<Block>().ilog2();
         let (places, mut rows) = (offsets.to_array(), [offsets; 4]);
@@ -112,7 +112,7 @@ impl<S: Wide> Rows<S> {
         Self { offsets, words: simd.transpose(rows) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn store(&self, simd: S, arena: &mut Arena) {
         let mut place = MaybeUninit::uninit();
         let places = spill(self.offsets, &mut place);

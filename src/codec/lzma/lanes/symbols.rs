@@ -68,7 +68,7 @@ pub(super) struct Group<'a, S: Wide> {
 }
 
 impl<'a, S: Wide> Group<'a, S> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn new(simd: S, arena: &'a mut Arena, inputs: Inputs<'a>, outputs: &'a [&'a mut [u8]; 64]) -> Self {
         let start = u32x16::load_array_ref(simd, inputs.seats) * SEAT_LEN as u32;
         let (coder_rows, context_rows) = (Rows::load(simd, arena, start), Rows::load(simd, arena, start + 1));
@@ -77,39 +77,39 @@ impl<'a, S: Wide> Group<'a, S> {
         Self { simd, arena, seats: inputs.seats, outputs, start, coder_rows, context_rows, coders }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn written(&self) -> u32x16<S> {
         self.coder_rows.words[3]
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn state(&self) -> u32x16<S> {
         self.context_rows.words[0]
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn position_state(&self, written: u32x16<S>) -> u32x16<S> {
         written & self.context_rows.words[3] & 0xFF
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn all(&self, value: u32) -> u32x16<S> {
         u32x16::splat(self.simd, value)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn every_lane(&self) -> mask32x16<S> {
         mask32x16::splat(self.simd, true)
     }
 
     /// Each lane's block at `offset` in the `part` of its model.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn load(&self, part: usize, offset: u32x16<S>) -> Rows<S> {
         Rows::load(self.simd, self.arena, self.start + (MODEL_START + part) as u32 + offset)
     }
 
     /// Starts to fetch some cache lines from the block that [`Self::load`] would.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn expect<const LINES: usize>(&self, part: usize, offset: u32x16<S>) {
         let blocks = self.start + (MODEL_START + part) as u32 + offset;
         let mut place = MaybeUninit::uninit();
@@ -122,13 +122,13 @@ impl<'a, S: Wide> Group<'a, S> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn store(&mut self, rows: &Rows<S>) {
         rows.store(self.simd, self.arena);
     }
 
     /// Goes down a block, by one level for each mask of `active` lanes. Returns the bits, the first one highest.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn block<const LEVELS: usize>(
         &mut self,
         part: usize,
@@ -152,7 +152,7 @@ impl<'a, S: Wide> Group<'a, S> {
     }
 
     /// One tier of a literal after a match. `predicted` has the tier's first bit at 0x80.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn predicted_tier<const TIER: usize>(
         &mut self,
         context: u32x16<S>,
@@ -186,13 +186,13 @@ impl<'a, S: Wide> Group<'a, S> {
     }
 
     /// Where the blocks of a literal after the byte `previous` start.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn literal_context(&self, written: u32x16<S>, previous: u32x16<S>) -> u32x16<S> {
         let masks = self.context_rows.words[3];
         ((written << 8 & masks & 0xFF00 | previous) >> (masks >> 16)) * literal::LEN as u32
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn literals(mut self) -> Decoded {
         let (context, all) = (self.literal_context(self.written(), self.context_rows.words[1]), self.every_lane());
         let byte = self.block(LITERALS + literal::PLAIN[0], context, [all; 2]);
@@ -204,7 +204,7 @@ impl<'a, S: Wide> Group<'a, S> {
         self.finish(Symbol::Literal, state, byte, one)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn predicted_literals(mut self) -> Decoded {
         let (written, mut bytes) = (self.written().to_array(), [0; LANES]);
         for (lane, bytes) in bytes.iter_mut().enumerate() {
@@ -228,7 +228,7 @@ impl<'a, S: Wide> Group<'a, S> {
     }
 
     /// A match's length, less the shortest possible, by the `model` of matches or that of repeats.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn length(&mut self, model: usize, active: mask32x16<S>) -> u32x16<S> {
         let mut choice = self.load(model + length::CHOICE, self.all(0));
         let past_short = self.coders.flag(&mut choice, Node::At(1), active);
@@ -247,7 +247,7 @@ impl<'a, S: Wide> Group<'a, S> {
     }
 
     /// A new match's distance, less one.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn distance(&mut self, length: u32x16<S>) -> u32x16<S> {
         let (tree, all) = (length.min(3) * TWO_TIERS as u32, self.every_lane());
         let high = self.block(SLOTS, tree, [all; 3]);
@@ -266,12 +266,12 @@ impl<'a, S: Wide> Group<'a, S> {
         base + (middle << ALIGN_BITS) + lowest
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn follows_literal(&self) -> mask32x16<S> {
         self.state().simd_lt(FIRST_MATCH_STATE as u32)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn matches(mut self) -> Decoded {
         let length = self.length(MATCH_LENGTH, self.every_lane());
         let distance = self.distance(length);
@@ -284,7 +284,7 @@ impl<'a, S: Wide> Group<'a, S> {
         self.finish(Symbol::PredictedLiteral, state, distance, length + SHORTEST_MATCH as u32)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn repeats(mut self) -> Decoded {
         let (mut by_state, mut by_position) = self.flags(self.state(), self.written());
         let past_first = self.coders.flag(&mut by_state, Node::At(1), self.every_lane());
@@ -318,7 +318,7 @@ impl<'a, S: Wide> Group<'a, S> {
         self.finish(Symbol::PredictedLiteral, state, distance, length)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn prefetch_source(&self, distance: u32x16<S>) {
         let mut place = MaybeUninit::uninit();
         let starts = spill(self.written() - distance - 1, &mut place);
@@ -330,14 +330,14 @@ impl<'a, S: Wide> Group<'a, S> {
     }
 
     /// The flags by state, and those by state and position.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn flags(&self, state: u32x16<S>, written: u32x16<S>) -> (Rows<S>, Rows<S>) {
         let by_position = (state << POSITION_STATES.ilog2()) + self.position_state(written);
         (self.load(FLAGS_BY_STATE, state), self.load(FLAGS_BY_POSITION, by_position))
     }
 
     /// Decodes the next symbol's flags, and saves the registers. `literal` is the kind that a literal would be next.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn finish(mut self, literal: Symbol, state: u32x16<S>, value: u32x16<S>, length: u32x16<S>) -> Decoded {
         let (at, output_len) = (self.written(), self.context_rows.words[2]);
         let is_sound = if literal == Symbol::Literal { self.every_lane() } else { value.simd_lt(at) };

@@ -150,7 +150,7 @@ impl Relief {
         let span = |middle: f32| (middle - radius - 1.0) as u32..((middle + radius + 2.0) as u32).min(side);
         for row in span(y) {
             for column in span(x) {
-                let distance = (column as f32 + 0.5 - x).hypot(row as f32 + 0.5 - y);
+                let distance = libm::hypotf(column as f32 + 0.5 - x, row as f32 + 0.5 - y);
                 let pixel = &mut self.image.row_mut(row)[column as usize];
                 *pixel = Colour(*pixel).mix(colour, (radius + 0.5 - distance).clamp(0.0, 1.0) * opacity).0;
             }
@@ -189,7 +189,7 @@ fn paint_tiles(cells: &[Option<Cell>], heights: &Field, view: View) -> Vec<Paint
         let mean = |right, down| heights.at(x + right, y + down) + smooth.at(x + right, y + down);
         let slope = [mean(1, 0) - mean(-1, 0), mean(0, 1) - mean(0, -1)].map(|rise| rise / 4.0);
         let facing = -(slope[0] * light[0] + slope[1] * light[1]);
-        let lit = 0.24 * facing / (facing.abs() + 7.0) - 0.1 * (slope[0].hypot(slope[1]) / 25.0).min(1.0);
+        let lit = 0.24 * facing / (facing.abs() + 7.0) - 0.1 * (libm::hypotf(slope[0], slope[1]) / 25.0).min(1.0);
         let over = |tiles: i32| {
             let [right, down] = light.map(|step| (step * tiles as f32).round() as i32);
             smooth.at(x + right, y + down) - height - 14.0 * tiles as f32

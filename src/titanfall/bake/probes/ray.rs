@@ -68,7 +68,7 @@ impl Ray {
     }
 
     /// A bit for each box that the ray enters.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn enters<S: Simd>(&self, simd: S, boxes: &Boxes, pace: Vec3) -> u32 {
         let (low, high) = (relative(simd, &boxes.low, self.origin), relative(simd, &boxes.high, self.origin));
         let (mut enter, mut leave) = (f32x16::splat(simd, 0.0), f32x16::splat(simd, self.length));
@@ -82,7 +82,7 @@ impl Ray {
     #[inline(never)]
     fn cross_node<S: Simd>(&self, simd: S, node: &Node<Leaf>, pace: Vec3, visit: Visit<'_>) -> ControlFlow<()> {
         simd.vectorize(
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             || {
                 for lane in set_bits(self.enters(simd, &node.boxes, pace) & node.used) {
                     match &node.children[lane] {
@@ -96,7 +96,7 @@ impl Ray {
         )
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn cross_leaf<S: Simd>(&self, simd: S, leaf: &Leaf, visit: Visit<'_>) -> ControlFlow<()> {
         let direction = splat(simd, self.direction);
         let a = relative(simd, &leaf.corners[0], self.origin);
@@ -128,7 +128,7 @@ impl Ray {
         visit: &mut dyn FnMut(u32) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         simd.vectorize(
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             || {
                 for lane in set_bits(self.enters(simd, &node.boxes, pace) & node.used) {
                     match &node.children[lane] {

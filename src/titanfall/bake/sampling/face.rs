@@ -101,7 +101,7 @@ pub(super) struct Planes<S: Simd> {
 }
 
 impl<S: Simd> Planes<S> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn of(simd: S, view: &View, leaf: &Leaf) -> Self {
         let a = view.points(simd, &leaf.corners[0]);
         let b = view.points(simd, &leaf.corners[1]);
@@ -122,13 +122,13 @@ impl<S: Simd> Planes<S> {
 
     /// What to take off each edge's function so that a sample exactly on it belongs to just one of the triangles that
     /// share it. Opaque surfaces need none, as the depth test settles that.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn insets(&self) -> Vectors<S> {
         [inset(&self.edges[0]), inset(&self.edges[1]), inset(&self.edges[2])]
     }
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn inset<S: Simd>([x, y, _]: &Vectors<S>) -> f32x16<S> {
     let owns_it = x.simd_gt(0.0) | (x.simd_eq(0.0) & y.simd_gt(0.0));
     owns_it.select(f32x16::splat(x.simd, 0.0), f32x16::splat(x.simd, f32::MIN_POSITIVE))
@@ -148,7 +148,7 @@ pub(super) struct Shading {
 }
 
 impl Face<'_> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn shading(&self, paint: &Paint, per_height: f32) -> Shading {
         let Binning { texels_per_pixel, finer, steps, uncounted } = self.binning;
         let material = self.skin.map_or(paint.material, |skin| skin[paint.material as usize]);
@@ -163,7 +163,7 @@ impl Face<'_> {
 }
 
 impl Shading {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn keys<S: Simd>(&self, x: f32x16<S>, y: f32x16<S>, nearness: f32x16<S>) -> u32x16<S> {
         let (u, v) = (self.u, self.v);
         let across = square(y * u.z - u.y) + square(y * v.z - v.y);
@@ -174,7 +174,7 @@ impl Shading {
         change.simd_gt(0.0).select(log.max(0).min(coarsest), coarsest).cast_unsigned() + self.first_key
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn key(&self, x: f32, y: f32, nearness: f32) -> u32 {
         let (u, v) = (self.u, self.v);
         let across = square(y * u.z - u.y) + square(y * v.z - v.y);
@@ -185,7 +185,7 @@ impl Shading {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn square<T: Copy + std::ops::Mul<Output = T>>(value: T) -> T {
     value * value
 }

@@ -49,7 +49,7 @@ pub(super) struct Portrait {
 impl Portrait {
     /// The shares and the octaves to add to their bins, where a pixel is the root of `scale_squared` times the
     /// portrait's.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn at(&self, scale_squared: f32) -> (&[Share], i32) {
         // A float's bits are its log2, nearly. Half a step is added to round.
         let steps = (scale_squared.to_bits().cast_signed() - (127 << 23) + (1 << (23 - FINER))) >> (24 - FINER);
@@ -89,12 +89,12 @@ impl<'a> Portraits<'a> {
     }
 
     /// In proportion to the outline of the ellipsoid in the model's box, and to the length of `to_eye`.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn outline_area(&self, to_eye: Vec3) -> f32 {
         (self.sides * to_eye).length()
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn towards<S: Simd>(&self, simd: S, to_eye: Vec3) -> &Portrait {
         let Vec3 { x, y, z } = to_eye.abs();
         let main = if x >= y && x >= z { 0 } else { 1 + usize::from(z > y) };
@@ -133,7 +133,7 @@ impl<'a> Portraits<'a> {
         face.is_translucent = true;
         face.draw(simd, &self.shape.translucent);
         let hiding = simd.vectorize(
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             || {
                 for tile in &tiles {
                     tally.add(u32x16::load_array_ref(simd, &tile.keys.0), (1 << WIDTH) - 1);

@@ -49,7 +49,7 @@ impl<'a: 'f, 'f> Props<'a, '_> {
     #[inline(never)]
     pub fn draw_large<S: Simd>(&mut self, simd: S, face: &mut Face<'f>, node: &'a Node<Group>) {
         simd.vectorize(
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             || {
                 let Some(boxes) = self.view.project(simd, &node.boxes, node.used) else { return };
                 let spans = boxes.rectangles.spans(face.pattern.x.len());
@@ -72,7 +72,7 @@ impl<'a: 'f, 'f> Props<'a, '_> {
         );
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn draw_group<S: Simd>(&mut self, simd: S, face: &mut Face<'f>, group: &'a Group) {
         let Some(boxes) = self.view.project(simd, &group.boxes, group.used) else { return };
         let (centres, radii) = (relative(simd, &group.centres, self.view.eye), load(simd, &group.radii));
@@ -101,13 +101,13 @@ impl<'a: 'f, 'f> Props<'a, '_> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn turn_to(&self, face: &mut Face<'f>, Instance { prop, inverse, .. }: &Instance) {
         face.view = self.view.of_model(prop.origin, &prop.matrix, inverse);
         face.skin = prop.skin.map(|skin| self.stage.skins[skin as usize].as_slice());
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn draw_translucent<S: Simd>(&mut self, simd: S, face: &mut Face<'f>) {
         while let Some((instance, window)) = self.pending.translucent.pop() {
             self.turn_to(face, instance);
@@ -124,7 +124,7 @@ impl<'a: 'f, 'f> Props<'a, '_> {
     #[inline(never)]
     pub fn measure_small<S: Simd>(&mut self, simd: S, face: &mut Face<'f>, clear: &mut [Lanes]) {
         simd.vectorize(
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             || {
                 for &(group, lanes) in &self.pending.small {
                     self.measure_group(simd, face, clear, group, lanes);
@@ -134,7 +134,7 @@ impl<'a: 'f, 'f> Props<'a, '_> {
         );
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn measure_group<S: Simd>(&self, simd: S, face: &mut Face<'f>, clear: &mut [Lanes], group: &Group, lanes: u32) {
         let [low, high] = self.view.corners(simd, &group.boxes);
         let depth = ((low[2] + high[2]) * 0.5).max(NEAR);
@@ -174,7 +174,7 @@ impl<'a: 'f, 'f> Props<'a, '_> {
                 clear,
                 &window,
                 fading[lane],
-                #[inline(always)]
+                #[cfg_attr(optimised, inline(always))]
                 |inside, shown, clear| {
                     samples += inside;
                     in_sight += shown * load(simd, clear);
@@ -206,7 +206,7 @@ impl<'a: 'f, 'f> Props<'a, '_> {
                 clear,
                 &window,
                 fading[lane],
-                #[inline(always)]
+                #[cfg_attr(optimised, inline(always))]
                 |_, shown, clear| clear.0 = (load(simd, clear) - load(simd, clear) * (shown * opacity)).to_array(),
             );
         }
@@ -214,13 +214,13 @@ impl<'a: 'f, 'f> Props<'a, '_> {
 }
 
 /// Half the side of the least square that holds a sample.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn half_side(face: &Face<'_>) -> f32 {
     LEAST_HALF_SIDE * 2.0 / (face.pattern.x.len() * TILE_SIDE) as f32
 }
 
 /// Tells `visit`, for each tile, how many samples lie in `window`, and how far triangles leave each a sight of it.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn each_tile<S: Simd>(
     simd: S,
     face: &Face<'_>,

@@ -32,13 +32,13 @@ impl Face<'_> {
     #[inline(never)]
     pub fn draw<S: Simd>(&mut self, simd: S, node: &Node<Leaf>) {
         simd.vectorize(
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             || self.draw_children(simd, node),
         );
     }
 
     /// Draws a tree that lies within `window`.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn draw_within<S: Simd>(&mut self, simd: S, node: &Node<Leaf>, open: Open) {
         match open {
             Open::Nobody => {}
@@ -47,7 +47,7 @@ impl Face<'_> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn draw_children<S: Simd>(&mut self, simd: S, node: &Node<Leaf>) {
         let Some(boxes) = self.view.project(simd, &node.boxes, node.used) else { return };
         let nearness = if self.is_translucent { boxes.nearness * DECAL_BIAS } else { boxes.nearness };
@@ -75,13 +75,13 @@ impl Face<'_> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn open_to_node<S: Simd>(&mut self, simd: S, window: &Window) -> Open {
         self.open_to(simd, window, few(window, FEW_FOR_A_NODE))
     }
 
     /// Finds the samples that can see into `window`, and lists them if there are at most `room`.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn open_to<S: Simd>(&mut self, simd: S, window: &Window, room: usize) -> Open {
         let (mut count, columns) = (0, window.span.columns());
         for row in window.span.rows() {
@@ -108,7 +108,7 @@ impl Face<'_> {
         if count == 0 { Open::Nobody } else { Open::Listed(count) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn draw_leaf<S: Simd>(&mut self, simd: S, leaf: &Leaf) {
         prefetch::<{ size_of::<[Paint; WIDTH]>() }>(&raw const leaf.paint);
         let planes = Planes::of(simd, &self.view, leaf);
@@ -119,7 +119,7 @@ impl Face<'_> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn draw_triangle<S: Simd>(&mut self, simd: S, planes: &Planes<S>, leaf: &Leaf, lane: usize, span: Span) {
         let [first, second, third] = &planes.edges;
         let shading = self.shading(&leaf.paint[lane], planes.per_height[lane]);
@@ -161,14 +161,14 @@ impl Face<'_> {
 }
 
 /// How many samples are worth listing.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn few(window: &Window, most: usize) -> usize {
     if window.span.tiles() <= FEW_TILES { most } else { 0 }
 }
 
 /// The rectangle around each triangle's image. No clipping is needed: an edge that passes beside the eye runs off
 /// the face in the direction that its plane tells.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn outlines<S: Simd>(simd: S, corners: [Vectors<S>; 3], edges: &[Vectors<S>; 3]) -> Rectangles<S> {
     let beyond = f32x16::splat(simd, 2.0);
     let (mut low, mut high) = ([beyond; 2], [-beyond; 2]);

@@ -45,7 +45,7 @@ impl<'a> Canvas<'a> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn look<S: Simd>(
         &mut self,
         simd: S,
@@ -79,7 +79,7 @@ impl<'a> Canvas<'a> {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn draw_world<S: Simd>(simd: S, face: &mut Face<'_>, stage: &Stage<'_>, view: View) {
     (face.view, face.skin) = (view, None);
     face.draw(simd, if face.is_translucent { &stage.world.translucent } else { &stage.world.hiding });

@@ -24,7 +24,7 @@ impl Tally {
         self.keys.len()
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn amount_of(&mut self, key: u32) -> &mut f32 {
         let amount = &mut self.amounts[key as usize];
         if amount.to_bits() == 0 {
@@ -34,7 +34,7 @@ impl Tally {
     }
 
     /// Counts the keys in those lanes whose bit is set.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn add<S: Simd>(&mut self, keys: u32x16<S>, mut lanes: u32) {
         while lanes != 0 {
             let key = keys[lanes.trailing_zeros() as usize % WIDTH];
@@ -45,7 +45,7 @@ impl Tally {
     }
 
     /// The same, with each lane counting for its weight.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn add_weighted<S: Simd>(&mut self, keys: u32x16<S>, weights: f32x16<S>, mut lanes: u32) {
         while lanes != 0 {
             let key = keys[lanes.trailing_zeros() as usize % WIDTH];
@@ -62,7 +62,7 @@ impl Tally {
 }
 
 /// The same on every CPU.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn sum<S: Simd>(weights: f32x16<S>) -> f32 {
     (weights * WEIGHT_STEPS + 0.5).to_int::<i32x16<S>>().reduce_sum() as f32 / WEIGHT_STEPS
 }

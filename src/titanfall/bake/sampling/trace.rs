@@ -31,7 +31,7 @@ struct Rays<'a> {
 }
 
 /// The positions of the set bits of a batch.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn each(mut rays: u32) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         (rays != 0).then(|| {
@@ -47,7 +47,7 @@ impl Face<'_> {
     #[inline(never)]
     pub fn trace<S: Simd>(&mut self, simd: S, node: &Node<Leaf>, count: usize) {
         simd.vectorize(
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             || {
                 for first in (0..count).step_by(BATCH) {
                     self.trace_batch(simd, node, first, BATCH.min(count - first));
@@ -56,7 +56,7 @@ impl Face<'_> {
         );
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn trace_batch<S: Simd>(&mut self, simd: S, node: &Node<Leaf>, first: usize, count: usize) {
         let mut rays = Rays {
             x: [0.0; BATCH],
@@ -87,7 +87,7 @@ impl Face<'_> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn paint_sample(&mut self, sample: u32, key: u32, nearness: f32) {
         let (tile, lane) = (&mut self.tiles[sample as usize / WIDTH], sample as usize % WIDTH);
         (tile.keys.0[lane], tile.nearness.0[lane]) = (key, nearness * DEPTH_BIAS);
@@ -96,12 +96,12 @@ impl Face<'_> {
     #[inline(never)]
     fn cross_node<'t, S: Simd>(&mut self, simd: S, node: &'t Node<Leaf>, rays: &mut Rays<'t>, active: u32) {
         simd.vectorize(
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             || self.cross_children(simd, node, rays, active),
         );
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn cross_children<'t, S: Simd>(&mut self, simd: S, node: &'t Node<Leaf>, rays: &mut Rays<'t>, active: u32) {
         let low = relative(simd, &node.boxes.low, self.view.eye);
         let high = relative(simd, &node.boxes.high, self.view.eye);
@@ -138,7 +138,7 @@ impl Face<'_> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn cross_leaf<'t, S: Simd>(&mut self, simd: S, leaf: &'t Leaf, rays: &mut Rays<'t>, active: u32) {
         let planes = Planes::of(simd, &self.view, leaf);
         for ray in each(active) {
@@ -153,7 +153,7 @@ impl Face<'_> {
     }
 
     /// Draws a leaf for the first `count` samples that are listed.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn test_listed<S: Simd>(&mut self, simd: S, leaf: &Leaf, count: usize) {
         prefetch::<{ size_of::<[Paint; WIDTH]>() }>(&raw const leaf.paint);
         let planes = Planes::of(simd, &self.view, leaf);
@@ -168,7 +168,7 @@ impl Face<'_> {
     }
 
     /// The lane and the nearness of the opaque triangle that a sample now sees. Translucent ones are tallied instead.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn meet<S: Simd>(&mut self, planes: &Planes<S>, leaf: &Leaf, x: f32, y: f32, before: f32) -> Option<(usize, f32)> {
         let [first, second, third] = &planes.edges;
         let mut sides = [evaluate(first, x, y), evaluate(second, x, y), evaluate(third, x, y)];
@@ -191,7 +191,7 @@ impl Face<'_> {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn evaluate<S: Simd>(plane: &Vectors<S>, x: f32, y: f32) -> f32x16<S> {
     plane[0] * x + (plane[1] * y + plane[2])
 }

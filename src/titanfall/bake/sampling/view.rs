@@ -44,7 +44,7 @@ impl View {
     }
 
     /// The same view of a tree whose point `p` lies at `origin + matrix * p`.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn of_model(&self, origin: Vec3, matrix: &Mat3, inverse: &Mat3) -> Self {
         let ([x, y, z], turned) = (self.rows, matrix.transpose());
         let [a, b, c] = self.inverse_rows;
@@ -57,7 +57,7 @@ impl View {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn points<S: Simd>(&self, simd: S, points: &[Lanes; 3]) -> Vectors<S> {
         match self.swap {
             Some(([x, y, z], forward)) => [
@@ -69,14 +69,14 @@ impl View {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn direction(&self, direction: Vec3) -> Vec3 {
         let [x, y, z] = self.rows;
         Vec3::new(x.dot(direction), y.dot(direction), z.dot(direction))
     }
 
     /// Two opposite corners of a box around each of `boxes`. Only in z may the first be the higher.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn corners<S: Simd>(&self, simd: S, boxes: &Boxes) -> [Vectors<S>; 2] {
         if self.swap.is_some() {
             return [self.points(simd, &boxes.low), self.points(simd, &boxes.high)];
@@ -89,7 +89,7 @@ impl View {
     }
 
     /// `None` if none of the `used` boxes reaches into the face's pyramid.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn project<S: Simd>(&self, simd: S, boxes: &Boxes, used: u32) -> Option<Projected<S>> {
         let [low, high] = self.corners(simd, boxes);
         // Within the pyramid, depth is at least the distance to either side.
@@ -128,17 +128,17 @@ pub(super) struct Rectangles<S: Simd> {
 }
 
 impl<S: Simd> Rectangles<S> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn widened(low: [f32x16<S>; 2], high: [f32x16<S>; 2]) -> Self {
         Self { low: [low[0] - MARGIN, low[1] - MARGIN], high: [high[0] + MARGIN, high[1] + MARGIN] }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn on_face(&self) -> mask32x16<S> {
         self.low[0].max(self.low[1]).simd_lt(1.0) & self.high[0].min(self.high[1]).simd_gt(-1.0)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn spans(&self, tiles: usize) -> [u32; WIDTH] {
         let spans = tile_at(self.low[0], tiles)
             | tile_at(self.low[1], tiles) << 8
@@ -147,14 +147,14 @@ impl<S: Simd> Rectangles<S> {
         spans.cast_unsigned().to_array()
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn window(&self, lane: usize, spans: &[u32; WIDTH], nearness: f32) -> Window {
         let (low, high) = ([self.low[0][lane], self.low[1][lane]], [self.high[0][lane], self.high[1][lane]]);
         Window { low, high, span: Span(spans[lane]), nearness }
     }
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn tile_at<S: Simd>(place: f32x16<S>, tiles: usize) -> i32x16<S> {
     ((place + 1.0) * (tiles as f32 * 0.5)).max(0.0).min((tiles - 1) as f32).to_int()
 }
@@ -170,7 +170,7 @@ pub(super) struct Window {
 
 impl Window {
     /// The samples at `places` that lie within it along one axis.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn holds<S: Simd>(&self, axis: usize, places: f32x16<S>) -> mask32x16<S> {
         places.simd_ge(self.low[axis]) & places.simd_le(self.high[axis])
     }
@@ -181,18 +181,18 @@ impl Window {
 pub(super) struct Span(pub u32);
 
 impl Span {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn columns(self) -> std::ops::Range<usize> {
         let [first, _, last, _] = self.0.to_le_bytes();
         usize::from(first)..usize::from(last) + 1
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn rows(self) -> std::ops::Range<usize> {
         Self(self.0 >> 8).columns()
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn tiles(self) -> usize {
         self.rows().len() * self.columns().len()
     }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use worldkiln::fs::jobs::{BakeFiles, bake_level};
-use worldkiln::fs::{Opened, ensure_distinct, is_dash};
+use worldkiln::fs::{Game, Opened, ensure_distinct, find_installs, is_dash};
 use worldkiln::titanfall::bake::{self, Quality, Shard};
 use worldkiln::titanfall::stbsp::Version;
 use worldkiln::{Context, Finding};
@@ -79,6 +79,16 @@ fn parse_bounds(text: &str) -> Result<[[f32; 2]; 2], &'static str> {
     }
 }
 
+/// Names each install of the game, if the bake lacked something that it may have.
+fn suggest_game(app: &App, findings: &[Finding]) {
+    if findings.iter().flat_map(|finding| &finding.remedies).any(|remedy| remedy.option == Some("game")) {
+        for install in find_installs().iter().filter(|install| install.game == Game::Titanfall2) {
+            app.terminal
+                .aside(format_args!("Titanfall 2 was found; to use it, add --game \"{}\"", shown(&install.path)));
+        }
+    }
+}
+
 impl Bake {
     pub fn run(self, app: &App) -> Outcome {
         let start = Instant::now();
@@ -92,6 +102,9 @@ impl Bake {
         baked.findings.extend(assumptions);
         let to_stdout = files.save_probes.as_deref().filter(|path| is_dash(path));
         report(app, &self.map, to_stdout.unwrap_or(&self.out), &baked, start);
+        if files.game.is_empty() {
+            suggest_game(app, &baked.findings);
+        }
         Ok(Verdict::Done)
     }
 

@@ -5,16 +5,16 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use worldkiln::fs::{DiskFile, DiskFolder, Output, Search, find_one, folder_of, inside, read, real_path};
-use worldkiln::workbench::Store;
-use worldkiln::{Error, ErrorKind, Folder, MemoryFolder, Result, Source};
-
 use super::drafts::DraftFolder;
-use crate::failure::Outcome;
+use super::installs::{Game, find_installs};
+use super::{DiskFile, DiskFolder, Output, Search, find_one, folder_of, inside, read, real_path};
+use crate::workbench::Store;
+use crate::{Error, Folder, MemoryFolder, Result, Source};
 
-/// A folder on a disk as a [`Store`]. Nothing outside it is read or written, wherever links lead, but for the drafts.
+/// A folder on a disk as a [`Store`]. Nothing outside it is read or written, wherever links lead, but for the drafts,
+/// and for an install of Titanfall 2 that a bake is asked to use.
 ///
-/// Those go to the folder that `WORLDKILN_DRAFTS` names, or else to `worldkiln/drafts` in the user's folder for state.
+/// Drafts go to the folder that `WORLDKILN_DRAFTS` names, or else to `worldkiln/drafts` in the user's folder for state.
 #[derive(Debug)]
 pub struct DiskStore {
     /// The opened folder, as a canonical path.
@@ -27,7 +27,7 @@ pub struct DiskStore {
 }
 
 fn refused(message: &str, hint: &str) -> Error {
-    Error::new(ErrorKind::Refused, message).with_hint(hint)
+    Error::refused(message).with_hint(hint)
 }
 
 /// A path's part as text. A byte that is no Unicode is spelled out, so that two such names stay two.
@@ -43,7 +43,7 @@ fn joined(path: &Path) -> String {
 
 impl DiskStore {
     /// A folder at any depth, or a file with those beside it.
-    pub fn open(path: &Path) -> Outcome<Self> {
+    pub fn open(path: &Path) -> Result<Self> {
         let (root, named) = if path.is_dir() {
             (real_path(path), None)
         } else {
@@ -127,9 +127,12 @@ impl Store for DiskStore {
         let listed = self.listed.lock().unwrap_or_else(PoisonError::into_inner);
         let inner =
             listed.range(name.to_owned()..).next().and_then(|(file, path)| Some((file.strip_prefix(name)?, path)));
-        match (inner.and_then(|(rest, path)| path.ancestors().nth(rest.split('/').count())), &self.root) {
-            (Some(folder), Some(root)) => Box::new(DiskFolder::new(folder).fenced(root)),
-            _ => Box::new(MemoryFolder::new()),
+        let Some(root) = &self.root else { return Box::new(MemoryFolder::new()) };
+        let known = inner.and_then(|(rest, path)| path.ancestors().nth(rest.split('/').count())).map(Path::to_owned);
+        let spelled = || name.strip_suffix('/').map_or(Some(root.clone()), |name| inside(root, name).ok());
+        match known.or_else(spelled) {
+            Some(folder) => Box::new(DiskFolder::new(&folder).fenced(root)),
+            None => Box::new(MemoryFolder::new()),
         }
     }
 
@@ -157,6 +160,13 @@ impl Store for DiskStore {
 
     fn first(&self) -> Option<String> {
         self.relative(self.named.as_ref()?)
+    }
+
+    fn games(&self) -> Vec<(String, Arc<dyn Folder>)> {
+        let found = find_installs().into_iter().filter(|install| install.game == Game::Titanfall2);
+        found
+            .map(|it| (it.path.display().to_string(), Arc::new(DiskFolder::new(&it.path)) as Arc<dyn Folder>))
+            .collect()
     }
 
     fn has_folder(&self) -> bool {

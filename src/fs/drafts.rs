@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
-use worldkiln::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Result};
 
 /// A folder with one file a draft. Each starts with a line that holds the path of its castle, as JSON text.
 #[derive(Debug)]

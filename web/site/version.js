@@ -1,0 +1,2 @@
+// `bindings/web/build` puts a checksum of the site here.
+export const VERSION = "";

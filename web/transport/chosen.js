@@ -1,0 +1,3 @@
+// The page's only way out. The static site has `worker.js` here.
+
+export * from "./http.js";
