@@ -30,7 +30,7 @@ def run(bench: Bench) -> Iterator[Row]:
         there.cpu / files,
         "dclimplode unpacking",
         unpacking.cpu / len(castles),
-        2,
+        3,
         4,
     )
     yield ratio(

@@ -13,7 +13,7 @@ from pathlib import Path
 from harness import Bench
 
 ROOT = Path(__file__).resolve().parent.parent
-SUITES = ["castles", "lords", "maps", "vtex", "minimap", "stbsp", "vpk", "bake", "viewer", "limits"]
+SUITES = ["castles", "lords", "maps", "vtex", "minimap", "stbsp", "vpk", "bake", "viewer", "site", "python", "limits"]
 
 
 def main() -> int:

@@ -39,6 +39,7 @@ impl Viewer {
         let arguments = [&["view", "--port", "0", "--no-open"], path].concat();
         let mut child = scratch
             .command(&arguments)
+            .env("ProgramFiles", scratch.path("programs"))
             .env("WORLDKILN_DRAFTS", scratch.path("drafts"))
             .stdout(Stdio::piped())
             .spawn()
@@ -433,4 +434,19 @@ fn saving_a_real_castle_without_an_edit_gives_the_same_bytes() {
         let is_same = |name: &String| scratch.read(&format!("game/{name}")) == bytes;
         assert!(is_same(&file) && is_same(&copy), "{}", original.strip_prefix(corpus("")).unwrap().display());
     }
+}
+
+#[test]
+fn an_install_is_offered_only_beside_the_samples_and_has_a_workbench_of_its_own() {
+    let (scratch, in_a_folder) = game();
+    scratch.write("programs/GOG Galaxy/Games/Stronghold Crusader HD/aiv/rat1.aiv", scratch.read("game/a.aiv"));
+    let viewer = Viewer::start(&scratch, &[]);
+    let installs = viewer.get("installs").json();
+    let is_mock = |install: &Value| Path::new(install["path"].as_str().unwrap()).starts_with(scratch.path("programs"));
+    let number = installs.as_array().unwrap().iter().position(is_mock).unwrap();
+    assert_eq!(viewer.get(&format!("files?install={number}")).json()["first"], "aiv/rat1.aiv");
+    assert_eq!(viewer.get("files").json()["first"], "castle/kilnhold.aiv");
+    assert_eq!(viewer.get("files?install=99").status, 400);
+    assert_eq!(Viewer::start(&scratch, &["game"]).get("installs").json(), json!([]));
+    assert_eq!(in_a_folder.get("files?install=0").status, 400);
 }

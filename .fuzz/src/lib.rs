@@ -6,6 +6,7 @@ use worldkiln::firefall::{self, vtex};
 use worldkiln::stronghold::{Costs, Edition, Loss, Transform, lord};
 use worldkiln::titanfall::bake::{self, Scene};
 use worldkiln::titanfall::vpk::Archive;
+use worldkiln::workbench::{MemoryStore, Route, Workbench};
 use worldkiln::{Context, Document, Format, MemoryFolder, Options};
 
 /// Everything that the common commands do with a file of `format`.
@@ -106,4 +107,24 @@ pub fn text(bytes: &[u8]) {
     let _ =
         (Costs::read(bytes), vtex::Manifest::read(bytes), firefall::read_assets(bytes), firefall::read_hashes(bytes));
     let _ = (bake::read_probes(bytes), bake::read_vmt_list(bytes));
+}
+
+/// Requests to one workbench, a line each: the route, the query and the body, with a space between them.
+pub fn requests(bytes: &[u8]) {
+    static SAMPLES: LazyLock<Vec<(String, Vec<u8>)>> = LazyLock::new(|| {
+        let _ = rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global();
+        Document::samples().unwrap().into_iter().filter(|(name, _)| !name.ends_with(".png")).collect()
+    });
+    let store = MemoryStore::default();
+    SAMPLES.iter().for_each(|(name, bytes)| store.insert(name, bytes.clone()));
+    let workbench = Workbench::new(store.clone(), Options::default());
+    for line in bytes.split(|&byte| byte == b'\n').take(8) {
+        let mut parts = line.splitn(3, |&byte| byte == b' ');
+        let [name, query] = [(); 2].map(|()| String::from_utf8_lossy(parts.next().unwrap_or_default()));
+        let request = Route::find(&name).map(|route| route.request(&query, parts.next().unwrap_or(b"{}").to_vec()));
+        // Whole jobs are slow, so they end at their first look.
+        let context = Context::default().with_cancel(&|| true);
+        request.into_iter().flatten().for_each(|request| drop(workbench.call_in(request, &context).into_bytes()));
+    }
+    Workbench::new(store, Options::default());
 }

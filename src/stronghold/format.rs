@@ -26,7 +26,7 @@ impl FileFormat for CastleFile {
 
     fn read(format: Format, bytes: Cow<'_, [u8]>, _: &Options) -> Result<Self> {
         if format == Format::Aiv {
-            AivFile::read(&bytes).map(Self::Aiv)
+            AivFile::read_owned(bytes).map(Self::Aiv)
         } else {
             AivJsonFile::read(&bytes).map(Self::AivJson)
         }

@@ -94,10 +94,29 @@ export async function exported(page, name) {
   return downloaded(page, () => page.locator("#exports").getByRole("button", { name }).click());
 }
 
-/** Holds back the answer to each request of this name, until the promise that `wait` gives is settled. */
-export function delay(page, name, wait) {
-  return page.route(`**/api/${name}?*`, async (route) => {
-    await wait();
+/** Calls `wait` with the body of each request of this name, and holds the request back until that is settled. */
+export async function delay(page, name, wait) {
+  await page.route(`**/api/${name}?*`, async (route) => {
+    await wait(route.request().postDataJSON());
     await route.continue();
   });
+  // The site sends its requests to a Worker, or to the tab that has the Worker.
+  await page.exposeFunction(`before ${name}`, wait);
+  const hold = (name) => {
+    for (const { prototype } of [Worker, BroadcastChannel]) {
+      const { postMessage } = prototype;
+      prototype.postMessage = function (message, ...others) {
+        if (message.name !== name) return postMessage.call(this, message, ...others);
+        window[`before ${name}`](message.body).then(() => postMessage.call(this, message, ...others));
+      };
+    }
+  };
+  await page.addInitScript(hold, name);
+  await page.evaluate(hold, name);
+}
+
+/** Starts a job from its dialog, and gives its card. */
+export async function startJob(page) {
+  await page.getByRole("dialog").getByRole("button", { name: "Start" }).click();
+  return page.locator(".job").last();
 }

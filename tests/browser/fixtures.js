@@ -1,15 +1,24 @@
 // A scratch folder, a viewer on it, and the rule that no test leaves an error in the console.
 
 import { spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test as base, expect } from "@playwright/test";
 import { BINARY, stage, startViewer } from "./driving.js";
+import { copySavesTo, openOnSite, startSite } from "./site.js";
 
 export const CORPUS = process.env.WORLDKILN_CORPUS;
 
+/** The demo takes seconds, so it is written once. */
+let samples;
+process.on("exit", () => samples && rmSync(samples, { recursive: true }));
+
 export const test = base.extend({
+  /** Whether the page is the static site's, and not that of `worldkiln view`. */
+  onSite: [false, { option: true }],
+
   // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
   folder: async ({}, use) => {
     const root = mkdtempSync(join(tmpdir(), "worldkiln-"));
@@ -22,26 +31,39 @@ export const test = base.extend({
       read: (name) => readFileSync(path(name)),
       write: (name, bytes) => writeFileSync(path(name), bytes),
       addFromCorpus: (source, name) => cpSync(join(CORPUS, source), path(name), { recursive: true }),
-      addSamples: () => expect(run("demo", ".").status).toBe(0),
+      addSamples: () => {
+        if (!samples) expect(run("demo", (samples = mkdtempSync(join(tmpdir(), "worldkiln-")))).status).toBe(0);
+        cpSync(samples, root, { recursive: true });
+      },
     });
     rmSync(root, { recursive: true });
   },
 
-  /** Opens the scratch folder, or with `samples` no folder at all. It gives the running program. */
-  view: async ({ context, page, folder }, use) => {
-    const [errors, servers] = [[], []];
+  /** Opens the scratch folder, or with `samples` no folder at all. It gives a way to kill what does the work. */
+  view: async ({ context, page, folder, onSite }, use) => {
+    const [errors, servers, site] = [[], [], onSite && (await startSite())];
     const isServed = () => servers.every((server) => !server.killed);
     context.on("console", (message) => message.type() === "error" && isServed() && errors.push(message.text()));
     context.on("weberror", (error) => errors.push(error.error().stack));
+    context.on(
+      "request",
+      (request) => /^(blob:)?http:\/\/127\.0\.0\.1:/.test(request.url()) || errors.push(request.url()),
+    );
+    if (site) await copySavesTo(context, folder.path("."));
     await use(async (file, { samples = false } = {}) => {
-      const { server, address } = await startViewer(...(samples ? [] : [folder.path(".")]));
-      servers.push(server);
+      if (site && !samples) await openOnSite(page, site, folder.path("."));
+      const { server, address } = site || (await startViewer(...(samples ? [] : [folder.path(".")])));
+      if (server) servers.push(server);
       await page.goto(address(file));
+      await expect(page.locator("#title .clipped, #notice h2").first()).toBeVisible();
       await expect(page.locator("#notice .waiting")).toHaveCount(0);
-      return server;
+      if (samples) await expect(page.getByRole("button", { name: /mp_outpost\.stbsp/ })).toBeAttached();
+      const kill = () => (server ? server.kill("SIGKILL") && once(server, "close") : page.goto("about:blank"));
+      return { kill, site };
     });
     for (const each of context.pages()) await each.close();
     servers.forEach((server) => server.kill());
+    if (site) site.stop();
     expect(errors).toEqual([]);
   },
 });

@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync, rmSync } from "node:fs";
-import { colours, hover, middle, onScreen, panel } from "./driving.js";
+import { colours, delay, hover, middle, onScreen, panel } from "./driving.js";
 import { CORPUS, expect, redraws, test } from "./fixtures.js";
 
 test("every format draws, pans, zooms and says what is under the pointer", async ({ page, view }) => {
@@ -46,9 +46,7 @@ test("a texture fetches the tiles in view, finds assets, and marks what is missi
   for (let closer = 0; closer < 4; closer++) await page.getByLabel("Zoom in").click();
   await expect(page.locator("#hint")).toContainText("Drag to pan");
   const asked = [];
-  page.on("request", (request) =>
-    asked.push(...(request.postDataJSON() ?? []).filter((tile) => tile.channels === "a")),
-  );
+  await delay(page, "vtex/tiles", (tiles) => asked.push(...tiles.filter((tile) => tile.channels === "a")));
   await redraws(page, () =>
     page
       .getByRole("button", { name: "A", exact: true })

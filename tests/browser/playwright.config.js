@@ -9,5 +9,9 @@ export default defineConfig({
   timeout: 90_000,
   expect: { timeout: 15_000 },
   forbidOnly: true,
+  projects: [
+    { name: "server", testIgnore: "site.spec.js" },
+    { name: "site", use: { onSite: true } },
+  ],
   use: { viewport: { width: 1366, height: 680 }, launchOptions: { executablePath: findChromium() } },
 });

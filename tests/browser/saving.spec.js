@@ -1,6 +1,5 @@
 // A write is exactly what the user sees, where they said.
 
-import { once } from "node:events";
 import { castle, frame, HOVEL, openKeep, save, steps, stored, unsaved } from "./castles.js";
 import { choose, delay, downloaded, exported, press, stroke } from "./driving.js";
 import { expect, test } from "./fixtures.js";
@@ -103,14 +102,17 @@ test("Ctrl+S saves what is typed in a field, and works over the bytes, which fol
   await expect(page.getByLabel("Redo")).toBeEnabled();
 });
 
-test("unsaved work is there again after the program was killed", async ({ page, folder, view }) => {
-  const server = await openKeep(folder, view);
+test("unsaved work is there again after the program was killed, or the site was left", async ({
+  page,
+  folder,
+  view,
+}) => {
+  const { kill } = await openKeep(folder, view);
   await build(page, "well", [10, 10]);
   await expect(steps(page)).toHaveText(["Keep", "Well"]);
-  server.kill("SIGKILL");
-  await once(server, "close");
-  folder.write("another.aivjson", castle());
   page.on("dialog", (dialog) => dialog.accept());
+  await kill();
+  folder.write("another.aivjson", castle());
   await view();
   await expect(steps(page)).toHaveText(["Keep", "Well"]);
   await save(page);

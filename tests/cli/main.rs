@@ -8,6 +8,8 @@ mod conventions;
 mod finding;
 mod folders;
 #[cfg(target_os = "linux")]
+mod games;
+#[cfg(target_os = "linux")]
 mod sets;
 mod stored;
 mod text;

@@ -3,5 +3,6 @@
 mod clients;
 mod editing;
 mod formats;
+mod jobs;
 mod saving;
 mod support;

@@ -112,8 +112,11 @@ fn repeat(out: &mut [u8], start: usize, distance: usize, length: usize) {
     let from = start - distance;
     if length <= distance.min(CHUNK / 2) {
         out.copy_within(from..from + CHUNK / 2, start);
-    } else if length <= distance {
-        out.copy_within(from..from + length, start);
+    } else if distance >= CHUNK {
+        // Fixed sizes need no call, and each chunk ends before the one that it is copied to.
+        for done in (0..length).step_by(CHUNK) {
+            out.copy_within(from + done..from + done + CHUNK, start + done);
+        }
     } else if matches!(distance, 1 | 2 | 4) {
         // Most of a grid is runs of one tile, which has up to four bytes.
         let tile: [u8; 4] = std::array::from_fn(|at| out[from + (at & (distance - 1))]);

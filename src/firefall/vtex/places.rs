@@ -92,9 +92,8 @@ impl Fit {
             let side = table.side();
             table.tiles().map(|(row, _)| order.position(row, side)).collect()
         });
-        let under = |position| Region::of_tile(level, position);
         let mut present = Grid::new(side);
-        positions.iter().flatten().for_each(|&position| present.fill(under(position)));
+        positions.iter().flatten().for_each(|&position| present.fill_tile(level, position));
 
         // Of two images that overlap, the blame goes to the one that lacks tiles, or else to the larger.
         let mut placed: Vec<usize> = (0..regions.len()).filter(|&at| standings[at] == Standing::Sound).collect();
@@ -120,7 +119,7 @@ impl Fit {
             }
             covered.fill(regions[number]);
         }
-        let is_stray = |position: &[u32; 2]| covered.count(under(*position)) == 0;
+        let is_stray = |position: &[u32; 2]| !covered.touches_tile(level, *position);
         let strays: Vec<[u32; 2]> = positions.iter().flatten().copied().filter(is_stray).collect();
         let uncovered = strays.len() + positions.iter().filter(|position| position.is_none()).count();
 
@@ -185,6 +184,21 @@ impl Grid {
 
     fn fill(&mut self, region: Region) {
         self.lines(region).for_each(|line| self.marks[line].fill(true));
+    }
+
+    /// A set has a million tiles in level 0, where each is one mark.
+    fn fill_tile(&mut self, level: usize, [x, y]: [u32; 2]) {
+        match level {
+            0 => self.marks[(y * self.side + x) as usize] = true,
+            _ => self.fill(Region::of_tile(level, [x, y])),
+        }
+    }
+
+    fn touches_tile(&self, level: usize, [x, y]: [u32; 2]) -> bool {
+        match level {
+            0 => self.marks[(y * self.side + x) as usize],
+            _ => self.count(Region::of_tile(level, [x, y])) > 0,
+        }
     }
 
     fn count(&self, region: Region) -> u64 {

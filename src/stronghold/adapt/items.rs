@@ -23,6 +23,9 @@ pub(super) fn adapt(castle: &mut Castle, to: Edition, findings: &mut Vec<Finding
         Edition::Definitive => (placed.item.json_id().is_some(), placed.tile.position().is_some()),
     };
     for (number, step) in (1..).zip(&mut castle.steps) {
+        if step.placements.iter().all(|placed| has_id_and_place(placed) == (true, true)) {
+            continue;
+        }
         step.placements.retain_mut(|placed| {
             let original = *placed;
             let (code, fate) = match (has_id_and_place(placed), stand_in(placed.item)) {

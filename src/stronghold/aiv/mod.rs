@@ -7,9 +7,12 @@ mod parse;
 mod plan;
 mod random;
 mod section;
+mod tile_set;
 mod write;
 
 pub(super) use plan::Plan;
+use std::borrow::Cow;
+
 pub use section::Section;
 
 use super::container::{COLUMNS, Frame};
@@ -48,7 +51,12 @@ impl AivFile {
 
     /// Reads the container and unpacks its sections.
     pub fn read(bytes: &[u8]) -> Result<Self> {
-        Ok(Self { original: Some(bytes.to_vec()), ..parse::file(&mut Cursor::new(bytes))? })
+        Self::read_owned(bytes.into())
+    }
+
+    pub(super) fn read_owned(bytes: Cow<'_, [u8]>) -> Result<Self> {
+        let file = parse::file(&mut Cursor::new(&bytes))?;
+        Ok(Self { original: Some(bytes.into_owned()), ..file })
     }
 
     pub(crate) fn inspect(bytes: &[u8]) -> Inspection {

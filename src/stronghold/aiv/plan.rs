@@ -1,5 +1,6 @@
 //! From an `.aiv`'s grids to the castle that they describe.
 
+use super::tile_set::TileSet;
 use super::{AivFile, section};
 use crate::stronghold::tile::TILES;
 use crate::stronghold::{
@@ -53,41 +54,23 @@ impl Grids<'_> {
     }
 
     pub(super) fn highest_step(&self) -> u32 {
-        self.highest_among(&self.occupied())
+        (0..TILES).filter(|&index| self.item(index) != 0).map(|index| self.step(index)).max().unwrap_or(0)
     }
 
-    fn highest_among(&self, indexes: &[u16]) -> u32 {
-        indexes.iter().map(|&index| self.step(index.into())).max().unwrap_or(0)
-    }
-
-    /// The tiles that hold anything, in order. Single tiles get no branch, since half of those would be guessed wrong.
-    fn occupied(&self) -> Vec<u16> {
-        const RUN: usize = 16;
-        let (mut indexes, mut length) = (vec![0; TILES + RUN], 0);
-        let runs = (0u16..).step_by(RUN).zip(self.items.as_chunks::<RUN>().0);
-        for (first, run) in runs.filter(|(_, run)| **run != [[0; 2]; RUN]) {
-            let (room, mut taken) = (&mut indexes[length..][..RUN], 0);
-            for (offset, item) in run.iter().enumerate() {
-                room[taken % RUN] = first + offset as u16;
-                taken += usize::from(*item != [0; 2]);
-            }
-            length += taken;
-        }
-        indexes.truncate(length);
-        indexes
-    }
-
-    /// Marks a square if it is all of this id and step and not yet marked, as nearly every building is.
-    fn claim_whole(&self, claimed: &mut [bool; TILES], corner: Tile, side: i32, id: u16, step: u32) -> bool {
+    /// Claims a square if it is all of this id and step and not yet claimed, as nearly every building is.
+    fn claim_whole(&self, unclaimed: &mut TileSet, corner: Tile, side: i32, id: u16, step: u32) -> bool {
         let Some(first) = corner.index().filter(|_| corner.offset(side - 1, side - 1).is_on_grid()) else {
             return false;
         };
         let rows = (0..side as usize).map(|row| first + row * GRID as usize).map(|left| left..left + side as usize);
-        let wanted = ((&id.to_le_bytes(), &step.to_le_bytes()), &false);
         let is_whole = rows.clone().all(|row| {
-            self.items[row.clone()].iter().zip(&self.steps[row.clone()]).zip(&claimed[row]).all(|tile| tile == wanted)
+            let (items, steps) = (&self.items[row.clone()], &self.steps[row.clone()]);
+            let differs = |(item, its_step): (&[u8; 2], &[u8; 4])| {
+                u32::from(u16::from_le_bytes(*item) ^ id) | (u32::from_le_bytes(*its_step) ^ step)
+            };
+            items.iter().zip(steps).map(differs).fold(0, |all, one| all | one) == 0 && unclaimed.has_all(row)
         });
-        rows.filter(|_| is_whole).for_each(|row| claimed[row].fill(true));
+        rows.filter(|_| is_whole).for_each(|row| unclaimed.remove(row));
         is_whole
     }
 }
@@ -133,8 +116,21 @@ impl AivFile {
 
 impl Plan {
     fn read_placements(&mut self, grids: Grids<'_>) {
-        let mut tiles = grids.occupied();
-        let highest = grids.highest_among(&tiles);
+        let (mut unclaimed, mut tiles, mut broken) =
+            (TileSet::occupied(grids.items), Vec::with_capacity(2048), Vec::new());
+        let (mut next, mut highest) = (0, 0);
+        while let Some(index) = unclaimed.first_from(next) {
+            (next, highest) = (index + 1, highest.max(grids.step(index)));
+            let item = Item::from_aiv_id(grids.item(index));
+            if grids.item(index) != BORDER {
+                tiles.push(index as u16);
+            }
+            if item.side() > 1
+                && let Some(lack) = claim(grids, &mut unclaimed, item.at(Tile::from_index(index)), index)
+            {
+                broken.push((index, lack));
+            }
+        }
         let mut junk_steps = Vec::new();
         if highest > HIGHEST_PLAIN_STEP {
             let steps = (0..TILES).filter(|&index| grids.item(index) > BORDER).map(|index| grids.step(index));
@@ -144,28 +140,17 @@ impl Plan {
         }
         self.castle.steps.resize_with(highest.min(HIGHEST_PLAIN_STEP) as usize + junk_steps.len(), Step::default);
 
-        let read = |index: usize| {
-            let step = match grids.step(index) {
-                plain @ ..=HIGHEST_PLAIN_STEP => plain as usize,
-                junk => HIGHEST_PLAIN_STEP as usize + 1 + junk_steps.partition_point(|&step| step < junk),
-            };
-            (step, Item::from_aiv_id(grids.item(index)).at(Tile::from_index(index)))
+        let step_of = |index: usize| match grids.step(index) {
+            plain @ ..=HIGHEST_PLAIN_STEP => plain as usize,
+            junk => HIGHEST_PLAIN_STEP as usize + 1 + junk_steps.partition_point(|&step| step < junk),
         };
-        let (mut claimed, mut sizes) = ([false; TILES], vec![0; self.castle.steps.len() + 1]);
-        tiles.retain(|&index| {
-            let index = usize::from(index);
-            if claimed[index] || grids.item(index) == BORDER {
-                return false;
-            }
+        let read = |index: usize| (step_of(index), Item::from_aiv_id(grids.item(index)).at(Tile::from_index(index)));
+        for (index, (corner, missing)) in broken {
             let (step, placed) = read(index);
-            if placed.item.side() > 1
-                && let Some((corner, missing)) = claim(grids, &mut claimed, placed, index)
-            {
-                self.broken.push(Broken { step, placed, corner, missing });
-            }
-            sizes[step] += 1;
-            true
-        });
+            self.broken.push(Broken { step, placed, corner, missing });
+        }
+        let mut sizes = vec![0; self.castle.steps.len() + 1];
+        tiles.iter().for_each(|&index| sizes[step_of(index.into())] += 1);
         // Growing each step as its tiles are met would spend more on allocation than all the rest takes.
         self.castle.steps.iter_mut().zip(&sizes[1..]).for_each(|(step, &size)| step.placements.reserve_exact(size));
         for (step, placed) in tiles.into_iter().map(|index| read(index.into())) {
@@ -180,24 +165,25 @@ impl Plan {
 /// Marks the tiles of the building that starts at `first`. If some are missing, gives its corner and their number.
 ///
 /// A yard lies right of and below its building, so the building is always met first.
-fn claim(grids: Grids<'_>, claimed: &mut [bool; TILES], placed: Placement, first: usize) -> Option<(Tile, usize)> {
+fn claim(grids: Grids<'_>, unclaimed: &mut TileSet, placed: Placement, first: usize) -> Option<(Tile, usize)> {
     let (id, step, side) = (grids.item(first), grids.step(first), placed.item.side());
-    let free = |claimed: &[bool; TILES], tile: Tile, id| {
-        tile.index().filter(|&index| grids.item(index) == id && grids.step(index) == step && !claimed[index])
+    let free = |unclaimed: &TileSet, tile: Tile, id| {
+        let index = tile.index().filter(|&index| grids.item(index) == id && grids.step(index) == step)?;
+        Some(index..index + 1).filter(|tile| unclaimed.has_all(tile.clone()))
     };
     let (mut whole, mut missing) = (placed, 0);
-    if !grids.claim_whole(claimed, placed.tile, side, id, step) {
+    if !grids.claim_whole(unclaimed, placed.tile, side, id, step) {
         let reaches =
-            |left: &i32| placed.tile.offset(-left, 0).area(1, side).any(|tile| free(claimed, tile, id).is_some());
+            |left: &i32| placed.tile.offset(-left, 0).area(1, side).any(|tile| free(unclaimed, tile, id).is_some());
         whole.tile.x -= (1..side).take_while(reaches).count() as i32;
-        whole.footprint().for_each(|tile| match free(claimed, tile, id) {
-            Some(index) => claimed[index] = true,
+        whole.footprint().for_each(|tile| match free(unclaimed, tile, id) {
+            Some(tile) => unclaimed.remove(tile),
             None => missing += 1,
         });
     }
     whole.yard().for_each(|tile| {
-        if let Some(index) = free(claimed, tile, YARD) {
-            claimed[index] = true;
+        if let Some(tile) = free(unclaimed, tile, YARD) {
+            unclaimed.remove(tile);
         }
     });
     (missing > 0).then_some((whole.tile, missing))

@@ -8,7 +8,8 @@ pub(super) const CELL_SIZE: f32 = 128.0;
 pub(super) const CELLS_PER_SIDE: i32 = 4;
 
 pub(super) fn cell_at(place: Vec2) -> [i32; 2] {
-    (place / CELL_SIZE).floor().as_ivec2().to_array()
+    // `floor` is a call into the system's library on CPUs that must be assumed to lack SSE4.1.
+    (place / CELL_SIZE).to_array().map(|cells| (cells as i32).saturating_sub(i32::from(cells as i32 as f32 > cells)))
 }
 
 pub(super) fn corner_of([x, y]: [i32; 2]) -> Vec2 {

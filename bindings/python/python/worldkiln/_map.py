@@ -94,7 +94,7 @@ class Map:
         return json.loads(report), picture
 
     def fit(self, castles: Castles, player: int | None = None) -> list[Fit]:
-        """Tries castles at one player's keep, or at every keep. Give a castle, several by name, or files and folders."""
+        """Tries a castle, several by name, or files and folders, at one player's keep or at every keep."""
         (rows, findings), _ = self._fit(castles, player, False)
         warn_of(findings)
         return [Fit(*(row.get(name) for name in Fit.__dataclass_fields__)) for row in rows]

@@ -28,7 +28,7 @@ class Textures:
     def asset(
         self, asset: int | str, level: int | None = None, *, progress: Progress | None = None
     ) -> NDArray[numpy.uint8]:
-        """A texture by its id or path, from the sharpest level at hand. Damaged tiles are transparent, and warned of."""
+        """A texture by its id or path, from the sharpest level at hand. Damaged tiles are clear, and warned of."""
         pixels, findings = self._native.asset(str(asset), level, progress)
         warn_of(findings)
         return rgba_of(pixels)

@@ -45,8 +45,10 @@ impl Places {
         self.cells.index(cell).map_or(0..0, |index| self.starts[index] as usize..self.starts[index + 1] as usize)
     }
 
-    fn beside(&self, place: &Place, offset: IVec2) -> Range<usize> {
-        self.of_cell((IVec2::from(cell_at(place.eye.xy())) + offset).into())
+    /// Those of the cell that lies at each offset from a place's own.
+    fn beside(&self, place: &Place) -> impl Fn(IVec2) -> Range<usize> + Copy + use<'_> {
+        let home = IVec2::from(cell_at(place.eye.xy()));
+        move |offset| self.of_cell((home + offset).into())
     }
 }
 
@@ -92,10 +94,13 @@ impl<'a> Moves<'a> {
         self.is_clear(&[from.with_z(z), to.with_z(z), to]) && self.is_clear(&[from, from.with_z(z)])
     }
 
-    /// The places in the same cell and in those around it whose height a pilot can get to.
-    pub fn neighbours(&self, from: &Place) -> impl Iterator<Item = usize> {
-        let around = square(1).flat_map(|offset| self.places.beside(from, offset));
-        around.filter(|&to| can_rise(from, &self.places.all[to]))
+    /// Finds the wanted places in the same cell and in those around it whose height a pilot can get to.
+    pub fn neighbours(&self, from: &Place, is_wanted: impl Fn(usize) -> bool, found: &mut Vec<usize>) {
+        let beside = self.places.beside(from);
+        found.clear();
+        for offset in square(1) {
+            found.extend(beside(offset).filter(|&to| is_wanted(to) && can_rise(from, &self.places.all[to])));
+        }
     }
 
     /// By walking, hopping, climbing or dropping straight there.
@@ -129,13 +134,27 @@ impl<'a> Moves<'a> {
             let z = [top + JUMP_HEIGHT, top].into_iter().find(|&z| self.is_clear_at(from.eye, to, z))?;
             Some(Jump { landing, flight: [from.eye.with_z(z), to.with_z(z)] })
         };
-        let open = self.sectors.iter().filter(|(first, _)| !self.places.beside(from, *first).any(is_level));
+        let (beside, mut lower) = (self.places.beside(from), Vec::with_capacity(LANDINGS_TRIED));
+        let open = self.sectors.iter().filter(|(first, _)| !beside(*first).any(is_level));
         let across = |(_, offsets): &(IVec2, Vec<IVec2>)| {
-            let landings = offsets.iter().flat_map(|&offset| self.places.beside(from, offset));
-            let landings = landings.filter(|&to| can_rise(from, &all[to]) && can_carry(from, all[to].eye));
-            let is_low = |to: &usize| all[*to].eye.z < from.eye.z - LEVEL;
-            let level = landings.clone().filter(|to| !is_low(to)).take(LANDINGS_TRIED);
-            level.chain(landings.filter(is_low).take(LANDINGS_TRIED)).find_map(jump)
+            let mut level = 0;
+            lower.clear();
+            for &offset in offsets {
+                for to in beside(offset) {
+                    let is_low = all[to].eye.z < from.eye.z - LEVEL;
+                    let tried = if is_low { lower.len() } else { level };
+                    if tried == LANDINGS_TRIED || !can_rise(from, &all[to]) || !can_carry(from, all[to].eye) {
+                        continue;
+                    } else if is_low {
+                        lower.push(to);
+                    } else if let Some(jump) = jump(to) {
+                        return Some(jump);
+                    } else {
+                        level += 1;
+                    }
+                }
+            }
+            lower.iter().find_map(|&to| jump(to))
         };
         open.filter_map(across).collect()
     }

@@ -1,6 +1,6 @@
 //! Which places a pilot gets to from the spawn points, and which of them become probes.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 
 use glam::{Vec3, Vec3Swizzles};
 use rayon::prelude::*;
@@ -32,15 +32,24 @@ struct Arrival {
 pub(super) struct Reach<'a> {
     places: &'a Places,
     arrivals: Vec<Option<Arrival>>,
-    /// The eyes of jumps, by cell.
-    in_the_air: BTreeMap<[i32; 2], Vec<(Vec3, Arrival)>>,
+    /// The eyes of jumps, for each cell in the order of [`Places::starts`].
+    in_the_air: Vec<Vec<(Vec3, Arrival)>>,
+}
+
+/// What a place leads to by more than a step.
+struct Onward {
+    /// By a way round or by a jump, in that order.
+    places: Vec<usize>,
+    /// The eyes of the jumps, each with its cell and with how many of those places come before it.
+    eyes: Vec<(usize, usize, Vec3)>,
 }
 
 impl<'a> Reach<'a> {
     /// Spreads out from the spawn points, and then from every floor and ramp that is left: lifts and teleports are
     /// not known. Walls and clip count only where a pilot gets to them, unless there is no spawn point to tell.
     pub fn new(places: &'a Places, moves: &Moves<'_>, context: Context<'_>) -> Result<Self> {
-        let mut reach = Self { places, arrivals: vec![None; places.all.len()], in_the_air: BTreeMap::new() };
+        let in_the_air = vec![Vec::new(); places.starts.len()];
+        let mut reach = Self { places, arrivals: vec![None; places.all.len()], in_the_air };
         let has_spawns = places.all.iter().any(|place| place.footing.is_none());
         reach.spread(moves, false, context, |footing| footing.is_none())?;
         reach.spread(moves, has_spawns, context, |footing| match footing {
@@ -61,13 +70,15 @@ impl<'a> Reach<'a> {
         let all = &self.places.all;
         // Places whose steps are still to be tried, and those whose jumps and ways round are: these cost more.
         let (mut to_step, mut to_jump) = (VecDeque::new(), VecDeque::new());
+        let mut neighbours = Vec::new();
         for index in (0..all.len()).filter(|&index| is_start(all[index].footing)) {
             self.arrive(index, Arrival { is_scenery, floor_z: all[index].eye.z }, &mut to_step);
         }
         while !(to_step.is_empty() && to_jump.is_empty()) {
             while let Some((from, arrival)) = to_step.pop_front() {
-                for to in moves.neighbours(&all[from]) {
-                    if self.arrivals[to].is_none() && moves.can_step(all[from].eye, all[to].eye) {
+                moves.neighbours(&all[from], |to| self.arrivals[to].is_none(), &mut neighbours);
+                for &to in &neighbours {
+                    if moves.can_step(all[from].eye, all[to].eye) {
                         self.arrive(to, arrival, &mut to_step);
                     }
                 }
@@ -75,16 +86,17 @@ impl<'a> Reach<'a> {
             }
             context.check_cancelled()?;
             let round: Vec<(usize, Arrival)> = to_jump.drain(..to_jump.len().min(PLACES_A_ROUND)).collect();
-            let try_all = |&(from, _): &(usize, Arrival)| {
-                let is_way = |&to: &usize| self.arrivals[to].is_none() && moves.can_go_round(&all[from], &all[to]);
-                (moves.neighbours(&all[from]).filter(is_way).collect(), moves.jumps(&all[from]))
-            };
-            let found: Vec<(Vec<usize>, Vec<Jump>)> = round.par_iter().with_min_len(32).map(try_all).collect();
-            for (&(_, arrival), (ways_round, jumps)) in round.iter().zip(found) {
-                ways_round.into_iter().for_each(|to| self.arrive(to, arrival, &mut to_step));
-                for Jump { landing, flight } in jumps {
-                    self.arrive(landing, arrival, &mut to_step);
-                    self.fly(flight, arrival);
+            let found: Vec<Onward> =
+                round.par_iter().with_min_len(32).map(|&(from, _)| self.onward(moves, from)).collect();
+            for (&(_, arrival), Onward { places, eyes }) in round.iter().zip(found) {
+                let mut eyes = eyes.into_iter().peekable();
+                for (done, to) in (1..).zip(places) {
+                    self.arrive(to, arrival, &mut to_step);
+                    while let Some((_, cell, eye)) = eyes.next_if(|&(after, ..)| after == done) {
+                        if self.wants_eye(cell, eye) {
+                            self.in_the_air[cell].push((eye, arrival));
+                        }
+                    }
                 }
             }
         }
@@ -100,23 +112,29 @@ impl<'a> Reach<'a> {
         }
     }
 
-    /// Notes an eye in the middle of each cell's part of a flight, where no floor is just below.
-    fn fly(&mut self, [from, to]: [Vec3; 2], arrival: Arrival) {
-        let steps = (from.distance(to) / FLIGHT_STEP).ceil();
-        let points: Vec<Vec3> = (1..steps as u32).map(|step| from + (to - from) * (step as f32 / steps)).collect();
-        for part in points.chunk_by(|a, b| cell_at(a.xy()) == cell_at(b.xy())) {
-            let (eye, cell) = (part[part.len() / 2], cell_at(part[0].xy()));
-            let stands_near = |index: usize| {
-                let (place, other) = (&self.places.all[index], self.arrivals[index]);
-                other.is_some() && place.footing != Some(Footing::Wall) && is_near(place.eye, eye)
-            };
-            if !self.places.of_cell(cell).any(stands_near) {
-                let eyes = self.in_the_air.entry(cell).or_default();
-                if !eyes.iter().any(|(other, _)| (other.z - eye.z).abs() < PASSING_SPACING / 2.0) {
-                    eyes.push((eye, arrival));
-                }
-            }
+    /// Threads share this work. An eye that is not wanted now never will be, so few are left to be looked at in turn.
+    fn onward(&self, moves: &Moves<'_>, from: usize) -> Onward {
+        let (all, mut onward) = (&self.places.all, Onward { places: Vec::new(), eyes: Vec::new() });
+        moves.neighbours(&all[from], |to| self.arrivals[to].is_none(), &mut onward.places);
+        onward.places.retain(|&to| moves.can_go_round(&all[from], &all[to]));
+        for Jump { landing, flight } in moves.jumps(&all[from]) {
+            onward.places.push(landing);
+            for_each_eye(flight, |cell, eye| {
+                let wanted = self.places.cells.index(cell).filter(|&cell| self.wants_eye(cell, eye));
+                onward.eyes.extend(wanted.map(|cell| (onward.places.len(), cell, eye)));
+            });
         }
+        onward
+    }
+
+    /// Whether an eye in the air has neither another nor a floor that is reached just above or below it.
+    fn wants_eye(&self, cell: usize, eye: Vec3) -> bool {
+        let stands_near = |index: u32| {
+            let (place, other) = (&self.places.all[index as usize], self.arrivals[index as usize]);
+            other.is_some() && place.footing != Some(Footing::Wall) && is_near(place.eye, eye)
+        };
+        !self.in_the_air[cell].iter().any(|(other, _)| (other.z - eye.z).abs() < PASSING_SPACING / 2.0)
+            && !(self.places.starts[cell]..self.places.starts[cell + 1]).any(stands_near)
     }
 
     /// The probes of a cell, and how many of the first are no scenery.
@@ -133,7 +151,7 @@ impl<'a> Reach<'a> {
             add_most_apart(&mut eyes, standing.map(|(place, _)| place.eye));
 
             let at_walls = with(|footing| footing == Some(Footing::Wall)).map(|(place, arrival)| (place.eye, arrival));
-            let in_the_air = self.in_the_air.get(&cell).into_iter().flatten().copied();
+            let in_the_air = self.places.cells.index(cell).into_iter().flat_map(|cell| &self.in_the_air[cell]).copied();
             let mut others: Vec<_> =
                 at_walls.chain(in_the_air.filter(|(_, way)| way.is_scenery == is_scenery)).collect();
             // Pilots are most often at about the height that they set out from.
@@ -148,6 +166,20 @@ impl<'a> Reach<'a> {
             reached = if is_scenery { reached } else { eyes.len() };
         }
         (eyes, reached)
+    }
+}
+
+/// Visits the middle of each cell's part of a flight.
+fn for_each_eye([from, to]: [Vec3; 2], mut visit: impl FnMut([i32; 2], Vec3)) {
+    let steps = (from.distance(to) / FLIGHT_STEP).ceil();
+    let point = |step: u32| from + (to - from) * (step as f32 / steps);
+    let (mut first, mut cell) = (1, cell_at(point(1).xy()));
+    for step in 2..=steps as u32 {
+        let next = cell_at(point(step).xy());
+        if next != cell || step == steps as u32 {
+            visit(cell, point(first + (step - first) / 2));
+            (first, cell) = (step, next);
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-"""Tests that hold worldkiln's output against independent tools. They need WORLDKILN_BIN and WORLDKILN_CORPUS."""
+"""What the tests in Python share. They need WORLDKILN_BIN and WORLDKILN_CORPUS."""
 
 import os
 import subprocess
@@ -10,6 +10,14 @@ import pytest
 @pytest.fixture(scope="session")
 def corpus():
     return Path(os.environ["WORLDKILN_CORPUS"]).resolve()
+
+
+@pytest.fixture(scope="session")
+def samples(tmp_path_factory):
+    """The demo's folder, which no test may change."""
+    folder = tmp_path_factory.mktemp("samples")
+    subprocess.run([os.environ["WORLDKILN_BIN"], "demo", folder, "--quiet"], check=True)
+    return folder
 
 
 @pytest.fixture
