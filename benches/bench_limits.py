@@ -15,7 +15,9 @@ from typing import Any
 import aiv
 import bench_minimap
 import bench_stbsp
+from bench_lords import make_pack
 from bench_minimap import layer, string
+from bench_vpk import repeated
 from harness import Bench, Row, measure, seconds
 from town import write_town
 
@@ -57,7 +59,7 @@ class Files:
 
 def run(bench: Bench) -> Iterator[Row]:
     files, costs = Files(bench), []
-    for group in (castles, castle_maps, textures, minimaps, streaming, maps, scenes):
+    for group in (castles, castle_maps, textures, minimaps, streaming, maps, props, archives, scenes):
         for words, arguments in group(files):
             command = ["timeout", "5", "prlimit", f"--as={1 << 30}", str(bench.worldkiln), *map(str, arguments)]
             done = subprocess.run(command, capture_output=True, text=True)
@@ -96,6 +98,8 @@ def castles(files: Files) -> Iterator[Case]:
     for number in range(1001):
         (crowd / f"{number}.aiv").hardlink_to(files.folder / "castle/kilnhold.aiv")
     yield "castles on a contact sheet", ["render", crowd, files.folder / "sheet.png"]
+    files.write("lords/resources/ai/Potter/portrait.png", b"\x89PNG", 16 * MIB + 1)
+    yield "bytes in a lord's portrait", ["lord", "port", files.folder / "lords", "--out-dir", files.folder / "ported"]
     files.write("lords/resources/ai/Stoker/character.json", "{}", 4 * MIB + 1)
     yield "bytes in a lord's JSON file", ["lord", "check", files.folder / "lords"]
     (host := files.folder / "host/aic").mkdir(parents=True)
@@ -205,6 +209,46 @@ def maps(files: Files) -> Iterator[Case]:
         yield words, files.bake(level)
 
 
+def props(files: Files) -> Iterator[Case]:
+    """A model or a material past its limit is left out with a warning, which `--strict` makes a failure."""
+    depot = files.folder / "depot"
+    files.bench.run("vpk", "extract", next(files.folder.glob("vpk/*_dir.vpk")), "--out-dir", depot)
+    level, model = files.read("depot/maps/mp_depot.bsp"), "depot/models/depot/drum.mdl"
+    check: Arguments = ["check", depot / "maps/mp_depot.bsp", "--strict"]
+    for words, name, size in [
+        ("bytes in an .mdl file", model, 256 * MIB + 1),
+        ("bytes in a .vmt file", "depot/materials/world/outpost/glass.vmt", MIB + 1),
+    ]:
+        content = files.read(name)
+        files.write(name, content, size)
+        yield words, check
+        files.write(name, content)
+
+    start, count = struct.unpack_from("<I", level, 16 + 16 * 0x23)[0], 1_000_001
+    content = struct.pack("<I128s3I", 1, b"models/depot/drum.mdl", *[count] * 3) + bytes(64 * count)
+    lump = struct.pack("<I4s2H2I", 1, b"prps", 0, 13, start + 20, len(content)) + content
+    crowded = bytearray(level[:start] + lump)
+    struct.pack_into("<I", crowded, 20 + 16 * 0x23, len(lump))
+    files.write("depot/maps/mp_depot.bsp", bytes(crowded))
+    yield "props in a level", check
+
+
+def archives(files: Files) -> Iterator[Case]:
+    def directory(tree: bytes, size: int = 0) -> Arguments:
+        files.write("a_000.vpk", b"", 17 * MIB)
+        header = struct.pack("<4I", 0x55AA1234, 3 << 16 | 2, size or len(tree), 0)
+        return ["vpk", "verify", files.write("a_dir.vpk", header + tree, size + 16)]
+
+    def entry(packed: int, size: int, chunks: int = 1) -> bytes:
+        chunk = struct.pack("<IH3Q", 0x101, 0, 0, packed, size)
+        return b"a\0" + bytes(8) + b"\0\0".join([chunk] * chunks) + b"\xff\xff"
+
+    yield "bytes in the list of a VPK's files", directory(b"a" * 65 * MIB, 65 * MIB)
+    yield "bytes in all the paths of a VPK", directory(b"x\0" + b"f" * MIB + b"\0" + entry(1, 1) * 65 + bytes(3))
+    yield "bytes in a chunk of a VPK", directory(b"x\0f\0" + entry(16 * MIB + 1, 16 * MIB + 1) + bytes(3))
+    yield "bytes in a file of a VPK", directory(b"x\0f\0" + entry(MIB, MIB, 4097) + bytes(3))
+
+
 def scenes(files: Files) -> Iterator[Case]:
     def scene(vertices: int, nodes: int = 1, primitives: int = 1, material: str = "a") -> Arguments:
         corners = {"bufferView": 0, "componentType": 5123, "count": 3, "type": "SCALAR"}
@@ -236,6 +280,10 @@ def ten_times(files: Files) -> Iterator[Row]:
 
     frames = [{"itemType": 25, "tilePositionOfsets": [101 + step % 9700] * 4} for step in range(10_000)]
     yield row("`check` of a castle of 10,000 steps and 40,000 tiles", "check", files.write("ten", plan(frames, 2000)))
+
+    yield row("`lord check` of 320 lords with 2,560 castles", "lord", "check", make_pack(files.bench, 320))
+    archive = repeated(files.bench.corpus / "titanfall/vpk", files.folder, 80)
+    yield row("`vpk verify` of a real archive's files, 80 times over", "vpk", "verify", archive)
 
     bench_minimap.write_install(zone := files.folder / "zone", 140, 1)
     yield row("`check` of a zone of 140 tiles", "check", zone / "0.worldDir", "--strict")

@@ -68,3 +68,7 @@ pub(crate) use finding::codes;
 pub use finding::{Code, Finding, Severity};
 pub use meter::Meter;
 pub use remedy::Remedy;
+
+#[cfg(all(doctest, feature = "fs"))]
+#[doc = include_str!("../README.md")]
+struct Readme;

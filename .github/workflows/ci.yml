@@ -19,8 +19,8 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       - run: rustup update --no-self-update stable
-      - run: cargo fmt --check
-      - run: cargo clippy --locked --all-targets -- --deny warnings
+      - run: cargo fmt --all --check
+      - run: cargo clippy --locked --workspace --all-targets -- --deny warnings
       - run: cargo test --locked
 
   archive:
@@ -58,11 +58,58 @@ jobs:
           fi
       - uses: actions/upload-artifact@v4
         with:
-          name: ${{ matrix.target }}
+          name: download-${{ matrix.target }}
           path: archives
 
+  wheel:
+    needs: test
+    strategy:
+      matrix:
+        os: [ubuntu-latest, windows-latest, macos-latest]
+    runs-on: ${{ matrix.os }}
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.10"
+      - uses: PyO3/maturin-action@v1
+        with:
+          args: --profile dist --out wheels
+          manylinux: auto
+      - run: pip install wheels/*.whl
+      - run: python -c "import worldkiln; assert worldkiln.open(worldkiln.Castle.with_keep().convert('aiv')).format == 'aiv'"
+      - uses: actions/upload-artifact@v4
+        with:
+          name: download-wheel-${{ matrix.os }}
+          path: wheels
+
+  site:
+    if: github.event_name == 'push' && github.ref == 'refs/heads/main'
+    needs: test
+    runs-on: ubuntu-latest
+    permissions:
+      contents: read
+      pages: write
+      id-token: write
+    concurrency: pages
+    environment:
+      name: github-pages
+      url: ${{ steps.deploy.outputs.page_url }}
+    steps:
+      - uses: actions/checkout@v5
+      - run: rustup update --no-self-update stable
+      - run: bindings/web/build target/site
+      - uses: actions/upload-pages-artifact@v4
+        with:
+          path: target/site
+      - id: deploy
+        uses: actions/deploy-pages@v4
+
   release:
-    needs: archive
+    needs: [archive, wheel]
     runs-on: ubuntu-latest
     permissions:
       contents: write
@@ -70,6 +117,7 @@ jobs:
       - uses: actions/download-artifact@v5
         with:
           path: archives
+          pattern: download-*
           merge-multiple: true
       - run: gh release create "$GITHUB_REF_NAME" archives/* --repo "$GITHUB_REPOSITORY" --draft --generate-notes
         env:

@@ -121,10 +121,11 @@ impl Files {
         memory.files.insert(name.to_owned(), MemoryFile { bytes, is_listed: true, drop });
     }
 
-    /// Lists again a new or dropped castle that an earlier run had unsaved work on.
+    /// Lists again a castle that an earlier run had unsaved work on, if there is no place to save it in.
     pub(super) fn restore(&self, name: &str, bytes: &Arc<Vec<u8>>) {
         let is_gone = || matches!(self.store.open(name), Ok(None));
-        if name.starts_with(NEW) || (name.starts_with(DROP) && is_gone()) || self.is_in_memory(name) {
+        let has_no_place = name.starts_with(DROP) || !self.store.has_folder();
+        if name.starts_with(NEW) || (has_no_place && is_gone()) || self.is_in_memory(name) {
             self.put(name, bytes.clone());
         }
     }

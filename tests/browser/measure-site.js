@@ -59,6 +59,8 @@ async function bake() {
 }
 
 try {
+  // The browser is still busy with its own start.
+  await page.waitForTimeout(2000);
   await page.goto(site.address());
   console.log(JSON.stringify(await { start, texture, bake }[what]()));
 } finally {

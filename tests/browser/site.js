@@ -16,7 +16,9 @@ export async function startSite() {
   const server = createServer(async ({ url }, response) => {
     const name = url.startsWith(PATH) ? url.slice(PATH.length).split("?")[0] || "index.html" : "";
     const bytes = await readFile(join(SITE, name)).catch(() => undefined);
-    response.writeHead(bytes ? 200 : 404, { "Content-Type": TYPES[extname(name)] ?? "application/octet-stream" });
+    response.writeHead(bytes || url === "/favicon.ico" ? 200 : 404, {
+      "Content-Type": TYPES[extname(name)] ?? "application/octet-stream",
+    });
     response.end(bytes);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");

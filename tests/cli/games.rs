@@ -23,7 +23,8 @@ fn each_shop_is_searched_and_only_our_games_are_listed() {
 
     let library = |folder| format!("{{\r\n\"path\" {}\r\n}}", json!(scratch.path(folder)));
     let libraries = ["home/.local/share/Steam", "unplugged", "other disk"].map(library);
-    let listing = format!("\"libraryfolders\"\r\n{{\"0\" {} \"1\" {} \"2\" {} }}", libraries[0], libraries[1], libraries[2]);
+    let listing =
+        format!("\"libraryfolders\"\r\n{{\"0\" {} \"1\" {} \"2\" {} }}", libraries[0], libraries[1], libraries[2]);
     scratch.write("home/.local/share/Steam/steamapps/libraryfolders.vdf", listing);
     let expected = [
         ("crusader", "GOG", "GOG Games/Stronghold Crusader Extreme HD".to_owned()),

@@ -96,6 +96,17 @@ def test_a_wrong_option_or_model_is_named(samples):
         document.streaming()
 
 
+@pytest.mark.parametrize(
+    ("name", "option", "value"),
+    [("vtex", "border", 2), ("stbsp/plaza.stbsp", "pair_order", "yx"), ("minimap/100.worldDir", "texture_flip", True)],
+)
+def test_a_keyword_overrides_an_open_point_as_its_flag_does(name, option, value, samples, worldkiln):
+    flag = [f"--{option.replace('_', '-')}", *([] if value is True else [value])]
+    picture = package.open(samples / name, **{option: value}).render().png()
+    assert picture == worldkiln("render", samples / name, "-", *flag)
+    assert picture != package.open(samples / name).render().png()
+
+
 def test_a_long_call_lets_threads_run_and_stops_on_ctrl_c(samples):
     # Another thread can send the signal only if the lock is let go, and progress is seen only before the end.
     seen, begun = [], threading.Event()
@@ -121,15 +132,15 @@ def test_an_exception_of_the_progress_callback_ends_the_work(samples):
         package.open(samples / "vtex/static.vtex_idx").check(progress=lambda done, total: 1 / 0)
 
 
-def count_cells(path):
-    return package.open(path).info()["cells"]
+def count_entries(path):
+    return len(package.open(path).streaming().entries())
 
 
 def test_a_forked_process_has_threads_of_its_own(samples):
     path = samples / "stbsp/plaza.stbsp"
-    expected = count_cells(path)
+    expected = count_entries(path)
     with multiprocessing.get_context("fork").Pool(1) as pool:
-        assert pool.apply_async(count_cells, [path]).get(60) == expected
+        assert pool.apply_async(count_entries, [path]).get(60) == expected
 
 
 def test_the_stubs_match_the_native_module(tmp_path):

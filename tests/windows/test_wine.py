@@ -77,7 +77,7 @@ def test_real_castles_convert_and_check_through_wildcards_and_long_paths(windows
 
 
 def test_a_backslash_before_the_closing_quote_is_named(windows, samples, tmp_path):
-    assert "backslash" in windows("check", f'{ODD}" --strict', code=1).stderr
+    assert "backslash" in windows("check", f'{ODD}" --strict', code=1).stdout
     castle = spelled(samples / "castle/kilnhold.aiv")
     assert "backslash" in windows("convert", castle, "--to", "json", "--out-dir", f'{ODD}" --force', code=1).stderr
 

@@ -14,6 +14,8 @@ import { VERSION } from "./version.js";
 const SAMPLES = { key: "samples:", name: "" };
 /** A list of files waits this long for a search to end, and else has what is found so far. */
 const SEARCH_MS = 400;
+/** Making the other samples waits this long, so as not to hold up the first picture. */
+const FIRST_PICTURE_MS = 500;
 
 const bench = new Bench();
 const { tree, drafts } = bench;
@@ -32,8 +34,8 @@ async function addSamples() {
   const files = kept?.version === VERSION ? kept.files : (bench.samples(0) ?? []);
   tree.add("", files, false);
   if (kept?.version === VERSION) return;
-  sampler = new Worker(new URL("side-worker.js", import.meta.url), { type: "module" });
-  sampler.postMessage({ compiled, firstSamples: 1 });
+  const started = (sampler = new Worker(new URL("side-worker.js", import.meta.url), { type: "module" }));
+  setTimeout(() => started.postMessage({ compiled, firstSamples: 1 }), FIRST_PICTURE_MS);
   sampler.onmessage = ({ data: { samples } }) => {
     if (!samples) return void keep("samples", { version: VERSION, files }).catch(() => undefined);
     files.push(...samples);

@@ -50,7 +50,7 @@ impl Castle {
     #[staticmethod]
     fn catalogue() -> String {
         let items: Vec<_> = Item::all().map(|item| (item, item.side())).collect();
-        let markers: Vec<_> = MarkerKind::all().map(|kind| (kind, kind.label())).collect();
+        let markers: Vec<_> = MarkerKind::all().map(|kind| (kind, kind.to_string())).collect();
         json!({ "items": items, "markers": markers, "keep": stronghold::Castle::with_keep() }).to_string()
     }
 

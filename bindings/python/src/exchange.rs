@@ -58,7 +58,13 @@ pub fn exception(py: Python<'_>, error: &Error) -> PyErr {
 
 pub fn spell_remedy(remedy: Remedy) -> String {
     let Some(job) = remedy.job else {
-        return format!("`{}={}`", remedy.option.unwrap_or_default(), remedy.value.unwrap_or("True"));
+        const SWITCHES: [&str; 6] =
+            ["allow_loss", "force", "keep_delays", "reachable_only", "split_steps", "texture_flip"];
+        let option = remedy.option.unwrap_or_default();
+        return format!(
+            "`{option}={}`",
+            remedy.value.unwrap_or(if SWITCHES.contains(&option) { "True" } else { "..." })
+        );
     };
     let flag = remedy.option.map(|option| format!("--{}", option.replace('_', "-")));
     let words: Vec<_> = [Some(job), flag.as_deref(), remedy.value].into_iter().flatten().collect();

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use serde_json::json;
 use worldkiln::workbench::{self, Store};
@@ -45,7 +45,7 @@ impl Store for BrowserStore {
     fn list(&self) -> Vec<(String, u64)> {
         let listed = |(name, alone): &(String, Option<bool>)| {
             // Most files of an install are told by their names, and the browser is then never asked for them.
-            let file = BrowserFile(name.clone());
+            let file = BrowserFile { name: name.clone(), size: OnceLock::new() };
             let is_listed = match *alone {
                 Some(alone) => workbench::is_listed_when_picked(name, &file, alone),
                 None => workbench::is_listed(name, &file),
@@ -104,22 +104,25 @@ impl Store for BrowserStore {
     }
 }
 
-struct BrowserFile(String);
+struct BrowserFile {
+    name: String,
+    size: OnceLock<u64>,
+}
 
 impl BrowserFile {
     fn open(name: &str) -> io::Result<Option<Arc<dyn Source>>> {
         let size: Option<u64> = host::ask_json(&json!(["size", name]))?;
-        Ok(size.map(|_| Arc::new(Self(name.to_owned())) as _))
+        Ok(size.map(|size| Arc::new(Self { name: name.to_owned(), size: size.into() }) as _))
     }
 }
 
 impl Source for BrowserFile {
     fn size(&self) -> u64 {
-        host::ask_json(&json!(["size", self.0])).unwrap_or(0)
+        *self.size.get_or_init(|| host::ask_json(&json!(["size", self.name])).unwrap_or(0))
     }
 
     fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
-        host::ask_into(&json!(["read", self.0, offset, buffer.len()]), buffer)
+        host::ask_into(&json!(["read", self.name, offset, buffer.len()]), buffer)
     }
 }
 

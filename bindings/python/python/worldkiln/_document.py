@@ -15,7 +15,7 @@ from ._picture import Picture
 from ._report import Change, Finding, Info, Progress, changes_of, findings_of, info_of, warn_of
 from ._streaming import Streaming
 from ._textures import Textures
-from ._values import AnyPath, paths_of, to_json
+from ._values import AnyPath, options_json, paths_of
 
 
 def open(source: AnyPath | bytes | bytearray | memoryview, **options: Any) -> Document:
@@ -24,7 +24,7 @@ def open(source: AnyPath | bytes | bytearray | memoryview, **options: Any) -> Do
     A path also gives the files beside it, which a virtual texture, a mini-map and a level need. The options are those
     of the file's format, and hold for every later call on the document.
     """
-    given = to_json(options) if options else None
+    given = options_json(options)
     if isinstance(source, bytes | bytearray | memoryview):
         return Document(_native.Document.read(bytes(source), given), options)
     return Document(_native.Document.open(source, given), options)
@@ -56,7 +56,7 @@ class Document:
         self._native, self._options = native, options or {}
 
     def _given(self, options: dict[str, Any]) -> str | None:
-        return to_json(self._options | options) if options or self._options else None
+        return options_json(self._options | options)
 
     @property
     def format(self) -> str:

@@ -58,9 +58,7 @@ class Map:
     def __init__(self, native: _native.Document) -> None:
         known = json.loads(native.describe("map", None))
         self._native, self.edition, self.size = native, known["edition"], known["size"]
-        self.starts = [
-            Start(each["player"], each["tile"][0], each["tile"][1], each["turn"]) for each in known["starts"]
-        ]
+        self.starts = [Start(each["player"], each["x"], each["y"], each["turn"]) for each in known["starts"]]
         self.layer_names = known["layers"]
 
     def layer(self, name: str) -> NDArray[numpy.uint32]:

@@ -12,6 +12,14 @@ if TYPE_CHECKING:
 
 AnyPath: TypeAlias = "str | os.PathLike[str]"
 
+GROUPS = {
+    **dict.fromkeys(["order", "border", "offsets"], "layout"),
+    **dict.fromkeys(["texture_format", "texture_size", "texture_offset", "texture_flip", "texture_rows"], "texture"),
+    **dict.fromkeys(
+        ["pair_order", "column_order", "end_cell", "cell_order", "coverage_unit", "extent_form"], "overrides"
+    ),
+}
+
 
 def paths_of(given: AnyPath | Iterable[AnyPath]) -> list[AnyPath]:
     return [given] if isinstance(given, str | os.PathLike) else list(given)
@@ -19,6 +27,17 @@ def paths_of(given: AnyPath | Iterable[AnyPath]) -> list[AnyPath]:
 
 def to_json(value: object) -> str:
     return json.dumps(value, default=_plain, allow_nan=False)
+
+
+def options_json(options: dict[str, Any]) -> str | None:
+    """Keywords are flat, as flags are, where the library has groups."""
+    grouped: dict[str, Any] = {}
+    for name, value in options.items():
+        if name in GROUPS:
+            grouped.setdefault(GROUPS[name], {})[name.removeprefix("texture_")] = value
+        else:
+            grouped[name] = value
+    return to_json(grouped) if options else None
 
 
 def _plain(value: Any) -> object:
