@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import worldkiln
-
 from bench_castles import convert, folder_of
 from harness import Bench, Cost, Row, in_turns, measure_call, seconds
 

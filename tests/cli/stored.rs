@@ -15,6 +15,10 @@ const DOCUMENTS: [(Format, &str, Option<u32>); 6] = [
     (Format::Stbsp, include_str!("documents/stbsp.json"), Some(0xF1D6_A02E)),
 ];
 
+/// Those of formats that the transcripts' folder does not have.
+const LATER_DOCUMENTS: [(Format, &str, Option<u32>); 1] =
+    [(Format::Map, include_str!("documents/map.json"), Some(0xB61C_C17A))];
+
 fn convert(bytes: &[u8], format: Format) -> Vec<u8> {
     let options = Options::default();
     Document::read(bytes, &options).unwrap().convert(format, "stored", &options).unwrap().bytes
@@ -31,7 +35,7 @@ pub fn stored_files() -> Scratch {
 
 #[test]
 fn each_document_gives_its_file_with_all_its_content() {
-    for (format, text, crc) in DOCUMENTS {
+    for (format, text, crc) in DOCUMENTS.into_iter().chain(LATER_DOCUMENTS) {
         let file = convert(text.as_bytes(), format);
         assert!(crc.is_none_or(|crc| crc == crc32fast::hash(&file)), "{format}");
         let again: Value = serde_json::from_slice(&convert(&file, Format::Json)).unwrap();
@@ -41,7 +45,7 @@ fn each_document_gives_its_file_with_all_its_content() {
 
 #[test]
 fn a_newer_version_is_refused_by_name() {
-    for (format, text, _) in DOCUMENTS {
+    for (format, text, _) in DOCUMENTS.into_iter().chain(LATER_DOCUMENTS) {
         let newer = text.replacen("\"version\": 1,", "\"version\": 2, \"new\": true,", 1);
         let error = Document::read(newer.as_bytes(), &Options::default()).unwrap_err();
         assert_eq!(error.kind(), ErrorKind::Unsupported, "{format}");

@@ -5,8 +5,9 @@ import json
 
 import numpy as np
 import pytest
-import worldkiln as package
 from PIL import Image
+
+import worldkiln as package
 
 
 def test_a_castle_is_built_from_code_and_refuses_what_does_not_fit():

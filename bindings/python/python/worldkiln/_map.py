@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from . import _native
 from ._castle import Castle, castle_of
@@ -38,12 +38,11 @@ class Fit:
     castle: str
     player: int
     turn: int
-    score: int | None
-    """Nothing for a castle that fits whole."""
+    score: int | Literal["full"]
     tested: int
     blocked: int
     buildings: list[dict[str, Any]]
-    """Each blocked building, with its `item`, `step`, `tile` and what blocks it."""
+    """Each blocked building, with its `item`, `step`, `x`, `y` and what it is blocked `by`."""
 
 
 class Map:
