@@ -50,6 +50,7 @@ pub mod fs;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 mod json;
+mod lock;
 mod meter;
 pub mod picture;
 mod remedy;

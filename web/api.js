@@ -19,7 +19,7 @@ export class Refusal extends Error {
  * @returns {Problem}
  */
 export function problemOf(error) {
-  return error instanceof Refusal ? error.problem : { code: "page", message: String(error) };
+  return /** @type {Refusal | undefined} */ (error)?.problem ?? { code: "page", message: String(error) };
 }
 
 /** @type {(...request: Parameters<typeof send>) => Promise<ArrayBuffer>} */

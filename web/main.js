@@ -1,6 +1,6 @@
 // Puts the window together, and opens the file that the address names.
 
-import { poll, post, problemOf, Refusal } from "./api.js";
+import { poll, post, problemOf } from "./api.js";
 import { byId, chord, fill, h, isTyping } from "./dom.js";
 import { button, iconButton } from "./shell/controls.js";
 import { ask } from "./shell/dialog.js";
@@ -132,6 +132,7 @@ async function start() {
 
 /** Another folder has been opened, in this tab or in another. */
 function startAfresh() {
+  if (files.hasUnsaved) toast("note", "Unsaved castles wait with their folder", "open it in the same way to go on");
   page?.close();
   [page, workspace] = [undefined, undefined];
   history.replaceState(null, "", location.pathname + location.search);
@@ -143,10 +144,17 @@ function startAfresh() {
 async function resume(event) {
   const { detail } = /** @type {CustomEvent} */ (event);
   if (workspace?.view?.isLive) await reopen(workspace.path);
-  if (detail) complain(new Refusal(detail));
+  if (detail) complain({ problem: detail });
 }
 
 site?.events.addEventListener("change", () => files.refresh().catch(() => undefined));
+site?.events.addEventListener("unreadable", (event) =>
+  toast(
+    "warning",
+    `The browser cannot read the folder \`${/** @type {CustomEvent} */ (event).detail || "./"}\``,
+    "its files are left out",
+  ),
+);
 site?.events.addEventListener("reopen", startAfresh);
 site?.events.addEventListener("restart", resume);
 fill(byId("left"), offers.element, files.panel);

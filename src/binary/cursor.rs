@@ -8,7 +8,7 @@ use std::fmt::{Debug, Display};
 
 use super::{Field, Inspection};
 use crate::report::count;
-use crate::{Error, Result};
+use crate::{Error, Remedy, Result};
 
 /// Past this many fields an inspection keeps the outer ones only, which bounds its memory.
 const MOST_FIELDS: usize = 400_000;
@@ -210,13 +210,13 @@ impl<'a> Cursor<'a> {
         let error = if self.enclosed {
             Error::malformed(format!("{name} does not fit in its place"))
                 .with_detail(format!("{needs}, but the part that holds it ends at {:#X}", self.bytes.len()))
-                .with_hint("a size or a count is wrong; `worldkiln inspect` shows what is readable")
+                .with_hint("a size or a count is wrong")
         } else {
             Error::truncated(format!("{name} is cut off"))
                 .with_detail(format!("{needs}, but the file ends at {:#X}", self.bytes.len()))
-                .with_hint("the download may be incomplete; `worldkiln inspect` shows what is readable")
+                .with_hint("the download may be incomplete")
         };
-        error.at(offset).within(name)
+        error.with_remedy(Remedy::job("inspect"), "shows what is readable").at(offset).within(name)
     }
 }
 

@@ -28,3 +28,5 @@ impl Limit {
         }
     }
 }
+
+pub(crate) const FILE_BYTES: Limit = Limit::new("bytes in a file that is read whole", 1 << 30);

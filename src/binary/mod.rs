@@ -7,5 +7,5 @@ mod source;
 
 pub(crate) use cursor::Cursor;
 pub use inspection::{Field, Inspection};
-pub(crate) use limit::Limit;
+pub(crate) use limit::{FILE_BYTES, Limit};
 pub use source::{Folder, MemoryFolder, Source};

@@ -5,12 +5,10 @@ use std::borrow::Cow;
 use super::file_format::{FileFormat, Samples};
 use super::format::{Converted, Format};
 use super::table::formats;
-use crate::binary::Limit;
+use crate::binary::FILE_BYTES;
 use crate::picture::Picture;
 use crate::report::{Change, Summary, list};
 use crate::{Code, Context, Error, Finding, Inspection, Remedy, Result, Source, json, text};
-
-const FILE_BYTES: Limit = Limit::new("bytes in a file that is read whole", 1 << 30);
 
 macro_rules! define_document {
     (

@@ -4,10 +4,11 @@ use std::collections::{BTreeSet, HashMap};
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use super::paths::{folder_of, inside, name_of, real_path};
 use super::walk::{Bounds, Met, walk};
+use crate::lock::locked;
 use crate::{Folder, Source};
 
 /// An open file that is read by range.
@@ -65,7 +66,7 @@ impl DiskFolder {
 
     /// Also treats as absent whatever a link leads to outside `fence`.
     #[must_use]
-    pub fn fenced(self, fence: &Path) -> Self {
+    pub(super) fn fenced(self, fence: &Path) -> Self {
         Self { fence: Some(real_path(fence)), ..self }
     }
 
@@ -89,7 +90,7 @@ impl DiskFolder {
     }
 
     fn in_any_case(&self, folder: &Path, name: &str) -> Option<PathBuf> {
-        let mut listings = self.listings.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut listings = locked(&self.listings);
         let listing = listings.entry(folder.to_owned()).or_insert_with(|| {
             let mut paths: Vec<_> =
                 fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();

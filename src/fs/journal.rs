@@ -10,12 +10,13 @@ use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, Write};
 use std::path::{Component, Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use serde::{Deserialize, Serialize};
 
 use super::paths::{folder_of, real_path, refusal, unwritable};
 use super::temporary::{Temporary, new_file, old_file, uninterrupted};
+use crate::lock::locked;
 use crate::{Error, ErrorKind, Result};
 
 pub(super) const JOURNAL: &str = ".worldkiln-journal";
@@ -84,7 +85,7 @@ fn rename_to_free_name(from: &Path, to: &Path) -> io::Result<()> {
 fn commit_set(files: Vec<Staged>) -> Result<()> {
     // Windows keeps the name of a deleted journal taken for as long as another thread waits for its lock.
     static TURN: Mutex<()> = Mutex::new(());
-    let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+    let _turn = locked(&TURN);
     let (folder, journal) = describe(&files)?;
     let failed = |error| unwritable(&files[0].path, &error);
     let mut lock = Lock::take(&folder, true).map_err(failed)?;

@@ -4,12 +4,13 @@ use std::collections::HashSet;
 use std::fs::{self, Metadata};
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use super::journal::recover;
 use super::paths::{folder_of, refusal, unwritable};
 use super::pending::Pending;
 use super::streams::is_dash;
+use crate::lock::locked;
 use crate::{Error, Remedy, Result};
 
 /// Writes the files of one job, making their folders as needed.
@@ -73,7 +74,7 @@ impl Output {
     }
 
     fn recover(&self, folder: &Path) -> Result<()> {
-        let mut recovered = self.recovered.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut recovered = locked(&self.recovered);
         if !recovered.contains(folder) {
             recover(folder)?;
             recovered.insert(folder.to_owned());

@@ -3,6 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use crate::text::file_name::{is_barred, is_device};
 use crate::{Error, ErrorKind, Result};
 
 /// The last part of a path, as text.
@@ -33,14 +34,8 @@ pub fn real_path(path: &Path) -> PathBuf {
 /// `folder/name`, for a name that came from a file: `/` may part it, but it cannot lead anywhere else, on any system.
 pub fn inside(folder: &Path, name: &str) -> Result<PathBuf> {
     let is_plain = |part: &str| {
-        let stem = part.split('.').next().unwrap_or_default().trim_end().to_ascii_uppercase();
-        let is_port = stem.len() == 4 && ["COM", "LPT"].iter().any(|port| stem.starts_with(port));
-        let is_device = ["CON", "PRN", "AUX", "NUL"].contains(&&*stem) || (is_port && stem.ends_with(char::is_numeric));
-        !(part.is_empty()
-            || is_device
-            || stem.is_empty() && part.to_ascii_lowercase().starts_with(OWN_PREFIX)
-            || part.ends_with(['.', ' '])
-            || part.contains(|c: char| c.is_control() || "\\:*?\"<>|".contains(c)))
+        let is_own = part.to_ascii_lowercase().starts_with(OWN_PREFIX);
+        !(part.is_empty() || is_device(part) || is_own || part.ends_with(['.', ' ']) || part.contains(is_barred))
     };
     match name.split('/').all(is_plain) {
         true => Ok(name.split('/').fold(folder.to_owned(), |path, part| path.join(part))),

@@ -49,11 +49,6 @@ impl Pending {
         Ok(Self { path: path.to_owned(), sink, staged, failure: None })
     }
 
-    /// Where the file will be.
-    pub fn path(&self) -> &Path {
-        &self.path
-    }
-
     /// Ends the writing, so that a full disk shows before anything is replaced.
     pub fn close(&mut self) -> Result<()> {
         let closed = self.flush().and_then(|()| match std::mem::replace(&mut self.sink, Sink::Closed) {

@@ -1,18 +1,17 @@
 //! From the paths that a user gives to the files that they mean.
 
 use std::collections::HashSet;
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::disk::DiskFolder;
+use super::disk::{DiskFile, DiskFolder};
 use super::journal::recover;
 use super::paths::{folder_of, name_of, real_path, refusal};
 use super::streams::is_dash;
 use super::walk::{Bounds, Met, PassedOver, Reason, walk};
 use super::wildcard::{matches, unless_apple_double};
+use crate::document::claim;
 use crate::firefall::vtex::Index;
-use crate::{Document, Error, ErrorKind, Format, Options, Result};
+use crate::{Error, Format, Result};
 
 /// A file to work on.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -91,14 +90,14 @@ impl Search {
 
     /// Follows no link that leads out of `fence`.
     #[must_use]
-    pub fn fenced(mut self, fence: &Path) -> Self {
+    pub(super) fn fenced(mut self, fence: &Path) -> Self {
         self.bounds.fence = Some(real_path(fence));
         self
     }
 
     /// Stays out of subfolders.
     #[must_use]
-    pub fn shallow(self) -> Self {
+    pub(super) fn shallow(self) -> Self {
         Self { depth: Some(1), ..self }
     }
 
@@ -174,13 +173,14 @@ impl Search {
 
     fn add(&self, folder: &Path, path: PathBuf, found: &mut Found) {
         let format = match format_by_name(&path) {
-            // Mods are full of other programs' `.json`, which nobody expects us to read.
-            Some(Format::Json) => match our_json(&path) {
-                Some(format) => format,
-                None => return,
-            },
-            Some(format) if format.shares_extension() && !starts_as(&path, format) => {
-                return found.passed_over.push(PassedOver { path, reason: Reason::OtherContent });
+            Some(named) if named.shares_extension() => {
+                let unread = Some(Some(named).filter(|named| *named != Format::Json));
+                match DiskFile::open(&path).map_or(unread, |file| claim(named, &file)) {
+                    Some(format) => format,
+                    // Mods are full of other programs' `.json`, which nobody expects us to read.
+                    None if named == Format::Json => return,
+                    None => return found.passed_over.push(PassedOver { path, reason: Reason::OtherContent }),
+                }
             }
             format => format,
         };
@@ -226,24 +226,4 @@ fn named(mut path: PathBuf, recovered: &mut HashSet<PathBuf>) -> Result<Input> {
         path.set_file_name(found.file_name().unwrap_or_default());
     }
     Ok(Input { format: format_by_name(&path).filter(|format| *format != Format::Json), path, depth: 0 })
-}
-
-/// A file that cannot be read counts as ours, so that its error is reported.
-fn starts_as(path: &Path, format: Format) -> bool {
-    let mut head = Vec::with_capacity(Format::HEAD_BYTES);
-    let read = File::open(path).and_then(|file| file.take(Format::HEAD_BYTES as u64).read_to_end(&mut head));
-    read.is_err() || Format::recognise(&head) == Ok(format)
-}
-
-/// `None` for another program's JSON; or else the game's format, if that can be told.
-fn our_json(path: &Path) -> Option<Option<Format>> {
-    const LARGEST_FOREIGN: u64 = 4 << 20;
-    let is_small = path.metadata().is_ok_and(|metadata| metadata.len() <= LARGEST_FOREIGN);
-    let Some(Ok(bytes)) = is_small.then(|| std::fs::read(path)) else { return Some(None) };
-    let names_a_format = || bytes.windows(8).any(|key| key == b"\"format\"");
-    match Document::read(&bytes, &Options::default()) {
-        Ok(document) => Some(Some(document.format())),
-        Err(error) if error.kind() == ErrorKind::Unrecognised => None,
-        Err(_) => (Format::recognise(&bytes) != Ok(Format::Json) || names_a_format()).then_some(None),
-    }
 }

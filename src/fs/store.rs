@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use super::drafts::DraftFolder;
 use super::installs::{Game, find_installs};
 use super::{DiskFile, DiskFolder, Output, Search, find_one, folder_of, inside, read, real_path};
+use crate::lock::locked;
 use crate::workbench::Store;
 use crate::{Error, Folder, MemoryFolder, Result, Source};
 
@@ -66,15 +67,15 @@ impl DiskStore {
         let Some(root) = &self.root else { return BTreeMap::new() };
         let search = Search::default().fenced(root);
         let found = if self.named.is_some() { search.shallow() } else { search }.find([root]);
-        let held =
+        let within_root =
             found.inputs.into_iter().map(|input| input.path).chain(self.named.clone()).filter(|path| self.holds(path));
-        let listed: BTreeMap<_, _> = held.filter_map(|path| Some((self.relative(&path)?, path))).collect();
-        self.listed.lock().unwrap_or_else(PoisonError::into_inner).clone_from(&listed);
+        let listed: BTreeMap<_, _> = within_root.filter_map(|path| Some((self.relative(&path)?, path))).collect();
+        locked(&self.listed).clone_from(&listed);
         listed
     }
 
     fn listed_path(&self, name: &str) -> Option<PathBuf> {
-        self.listed.lock().unwrap_or_else(PoisonError::into_inner).get(name).cloned()
+        locked(&self.listed).get(name).cloned()
     }
 
     fn relative(&self, path: &Path) -> Option<String> {
@@ -124,7 +125,7 @@ impl Store for DiskStore {
     }
 
     fn folder(&self, name: &str) -> Box<dyn Folder> {
-        let listed = self.listed.lock().unwrap_or_else(PoisonError::into_inner);
+        let listed = locked(&self.listed);
         let inner =
             listed.range(name.to_owned()..).next().and_then(|(file, path)| Some((file.strip_prefix(name)?, path)));
         let Some(root) = &self.root else { return Box::new(MemoryFolder::new()) };

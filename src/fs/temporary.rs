@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard};
 
 use super::paths::{OWN_PREFIX, folder_of};
+use crate::lock::locked;
 
 /// What this process has made and not yet put to use.
 struct Unfinished {
@@ -19,7 +20,7 @@ static UNFINISHED: Mutex<Unfinished> = Mutex::new(Unfinished { files: BTreeSet::
 static COMMITS: RwLock<()> = RwLock::new(());
 
 fn unfinished() -> MutexGuard<'static, Unfinished> {
-    UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
+    locked(&UNFINISHED)
 }
 
 /// While this is held, [`abandon_writes`] waits.

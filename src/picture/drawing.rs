@@ -1,8 +1,8 @@
 //! A picture as a list of shapes, so that one description gives both PNG and SVG.
 
 use super::{Colour, Image};
+use crate::Finding;
 use crate::report::printable;
-use crate::{Finding, Result};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Rect {
@@ -149,31 +149,6 @@ impl Picture {
     /// What the picture cannot say itself: a reading that was guessed, a part left out, a scale that was forced.
     pub fn notes(&self) -> &[Finding] {
         &self.notes
-    }
-
-    /// The picture as pixels.
-    pub fn to_image(&self) -> Result<Image> {
-        self.plain_image().map_or_else(|| super::raster::rasterise(self), |image| Ok(image.clone()))
-    }
-
-    /// The picture as a PNG file.
-    pub fn to_png(&self) -> Result<Vec<u8>> {
-        self.plain_image().map_or_else(|| self.to_image()?.to_png(), Image::to_png)
-    }
-
-    /// The picture as an SVG file.
-    pub fn to_svg(&self) -> Result<String> {
-        super::svg::write(self)
-    }
-
-    /// The image that is the whole picture. It bypasses drawing, which would round the colours of faint pixels.
-    fn plain_image(&self) -> Option<&Image> {
-        match self.shapes.as_slice() {
-            [Shape::Image(place, image)] if *place == self.bounds() => {
-                Some(image).filter(|image| (image.width(), image.height()) == (self.width, self.height))
-            }
-            _ => None,
-        }
     }
 }
 

@@ -8,7 +8,29 @@ use super::drawing::Shape;
 use super::{Align, Colour, Image, PIXELS, Picture, Rect, Style, font};
 use crate::{Error, Result};
 
-pub(super) fn rasterise(picture: &Picture) -> Result<Image> {
+impl Picture {
+    /// The picture as pixels.
+    pub fn to_image(&self) -> Result<Image> {
+        self.plain_image().map_or_else(|| rasterise(self), |image| Ok(image.clone()))
+    }
+
+    /// The picture as a PNG file.
+    pub fn to_png(&self) -> Result<Vec<u8>> {
+        self.plain_image().map_or_else(|| self.to_image()?.to_png(), Image::to_png)
+    }
+
+    /// The image that is the whole picture. It bypasses drawing, which would round the colours of faint pixels.
+    fn plain_image(&self) -> Option<&Image> {
+        match self.shapes.as_slice() {
+            [Shape::Image(place, image)] if *place == self.bounds() => {
+                Some(image).filter(|image| (image.width(), image.height()) == (self.width, self.height))
+            }
+            _ => None,
+        }
+    }
+}
+
+fn rasterise(picture: &Picture) -> Result<Image> {
     let (width, height) = (picture.width, picture.height);
     PIXELS.check(u64::from(width) * u64::from(height))?;
     let mut pixmap = Pixmap::new(width, height).ok_or_else(|| Error::refused("the picture has no area"))?;

@@ -6,7 +6,14 @@ use super::drawing::Shape;
 use super::{Align, Colour, Picture, Rect, Style};
 use crate::Result;
 
-pub(super) fn write(picture: &Picture) -> Result<String> {
+impl Picture {
+    /// The picture as an SVG file.
+    pub fn to_svg(&self) -> Result<String> {
+        write(self)
+    }
+}
+
+fn write(picture: &Picture) -> Result<String> {
     let (width, height) = (picture.width, picture.height);
     let mut svg = format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\" \

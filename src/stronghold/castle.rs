@@ -77,6 +77,20 @@ impl Castle {
         limits::MARKERS.check(self.markers.len()).map(drop)
     }
 
+    /// Gives each item of a [crowded](Step::is_crowded) step a step of its own.
+    pub fn split_steps(&mut self) {
+        let steps = std::mem::take(&mut self.steps).into_iter();
+        self.steps = steps.flat_map(|step| if step.is_crowded() { step.split() } else { vec![step] }).collect();
+    }
+
+    /// As [`Castle::close_gaps`], and counts the pauses that found no step to pass to.
+    pub(super) fn close_gaps_losing_pauses(&mut self) -> usize {
+        let pauses = |castle: &Self| castle.steps.iter().filter(|step| step.pause).count();
+        let before = pauses(self);
+        self.close_gaps();
+        before - pauses(self)
+    }
+
     /// Removes the empty steps. A pause in one passes to the step before it.
     pub fn close_gaps(&mut self) {
         self.steps.dedup_by(|step, before| {

@@ -112,7 +112,7 @@ impl CastleFile {
                 self.plan()?
             }
         };
-        findings.extend(plan.castle.check(options.target.unwrap_or(self.edition()), &options.costs));
+        findings.extend(plan.castle.all_findings(options.target.unwrap_or(self.edition()), &options.costs));
         // A broken footprint is the cause of the overlap that its whole building would make.
         findings.retain(|finding| finding.code != codes::OVERLAP.name || plan.broken.is_empty());
         let mut findings = condense(findings);

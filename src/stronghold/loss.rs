@@ -17,6 +17,11 @@ pub enum Loss {
 }
 
 impl Loss {
+    /// [`Loss::Allow`] if the user has allowed it.
+    pub fn allowed_if(is_allowed: bool) -> Self {
+        if is_allowed { Self::Allow } else { Self::Refuse }
+    }
+
     /// Takes the findings of severity error as losses: refuses them all, or turns them into warnings.
     pub(super) fn settle(self, findings: &mut [Finding], headline: impl FnOnce(String) -> String) -> Result<()> {
         const LISTED: usize = 40;

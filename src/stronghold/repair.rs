@@ -198,7 +198,10 @@ impl Castle {
             return;
         }
         let before = self.steps.len();
-        self.close_gaps();
+        if let lost @ 1.. = self.close_gaps_losing_pauses() {
+            changes
+                .push(Change::new(codes::IDLE_PAUSES.name, format!("dropped {} in empty steps", count(lost, "pause"))));
+        }
         if self.steps.len() < before {
             changes.push(Change::new(
                 codes::TOO_MANY_STEPS.name,

@@ -48,7 +48,7 @@ impl GameFiles {
     }
 }
 
-// Its folders are only read, so a panic leaves nothing half changed. `Options` has always been safe to unwind past.
+// Its folders are only read, so a panic leaves nothing half changed. `Options` is promised to be safe to unwind past.
 impl std::panic::UnwindSafe for GameFiles {}
 impl std::panic::RefUnwindSafe for GameFiles {}
 

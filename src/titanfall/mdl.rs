@@ -4,8 +4,7 @@ use std::cell::Cell;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::limits::NAME_BYTES;
-use super::surface::{Triangle, normal_name, until_nul};
+use super::surface::{Triangle, read_name};
 use crate::report::{count, grouped};
 use crate::{Error, ErrorKind, Result};
 
@@ -81,10 +80,7 @@ impl<'a> Record<'a> {
     }
 
     fn name(self) -> Result<String> {
-        let rest = &self.file[self.start..];
-        let name = until_nul(&rest[..rest.len().min(NAME_BYTES.max as usize + 1)]);
-        NAME_BYTES.check(name.len())?;
-        Ok(normal_name(&String::from_utf8_lossy(name)))
+        read_name(&self.file[self.start..])
     }
 }
 

@@ -2,6 +2,9 @@
 
 use glam::{Vec2, Vec3};
 
+use super::limits::NAME_BYTES;
+use crate::Result;
+
 /// Anticlockwise, seen from the front.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Triangle {
@@ -66,4 +69,16 @@ pub(crate) fn is_spawn_point(class: &str) -> bool {
 /// The text up to the first NUL, or all of it.
 pub(super) fn until_nul(bytes: &[u8]) -> &[u8] {
     bytes.split(|&byte| byte == 0).next().unwrap_or_default()
+}
+
+/// The name that `rest` starts with.
+pub(super) fn read_name(rest: &[u8]) -> Result<String> {
+    let name = until_nul(&rest[..rest.len().min(NAME_BYTES.max as usize + 1)]);
+    NAME_BYTES.check(name.len())?;
+    Ok(normal_name(&String::from_utf8_lossy(name)))
+}
+
+/// Without one, nothing tells which mip a triangle needs.
+pub(super) fn has_uv_area([a, b, c]: [Vec2; 3]) -> bool {
+    (b - a).perp_dot(c - a).abs() > 0.0
 }

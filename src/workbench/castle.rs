@@ -22,12 +22,9 @@ pub(super) fn checker<'a>(session: &'a Session, draft: &Draft) -> impl FnOnce() 
     let unsaved = draft.is_unsaved().then(|| (draft.base.clone(), draft.castle().clone()));
     move || {
         let Some((base, castle)) = unsaved else { return castle_file(&stored)?.check(&Context::default(), options) };
-        // Saving mends an .aiv's container, but an .aivjson keeps its author's keys, and with them their findings.
-        let saved = (base.edition() == Edition::Definitive).then(|| base.save(&castle, base.edition(), Loss::Refuse));
-        match saved {
-            Some(Ok(saved)) if saved.findings.is_empty() => {
-                castle_file(&saved.bytes)?.check(&Context::default(), options)
-            }
+        // A saved file keeps its author's keys and its unknown sections, and with them their findings.
+        match base.save(&castle, base.edition(), Loss::Refuse) {
+            Ok(saved) if saved.findings.is_empty() => castle_file(&saved.bytes)?.check(&Context::default(), options),
             _ => Ok(castle.check(options.target.unwrap_or(base.edition()), &options.costs)),
         }
     }

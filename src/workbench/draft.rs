@@ -44,10 +44,7 @@ struct Record {
 }
 
 pub(super) fn castle_file(bytes: &[u8]) -> Result<CastleFile> {
-    match Document::read(bytes, &Options::default())? {
-        Document::Castle(file) => Ok(file),
-        other => Err(Error::refused(format!("this is {}, not a castle", other.format()))),
-    }
+    Document::read(bytes, &Options::default())?.try_into()
 }
 
 impl Draft {

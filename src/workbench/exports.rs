@@ -12,10 +12,6 @@ use crate::picture::Picture;
 use crate::stronghold::Loss;
 use crate::{Context, Converted, Document, Finding, Format};
 
-pub(super) fn loss_if(allowed: bool) -> Loss {
-    if allowed { Loss::Allow } else { Loss::Refuse }
-}
-
 /// The findings that come with a picture, and its file.
 pub(super) fn picture(
     session: &Session,
@@ -56,7 +52,7 @@ fn draw(session: &Session, choice: &PictureChoice, caller: &Context<'_>) -> Answ
 fn run(session: &Session, conversion: &Conversion) -> Answer<(String, Converted)> {
     let (format, file): (Format, _) = (conversion.format.parse()?, &conversion.file);
     let mut options = session.options.clone();
-    options.castle.loss = loss_if(conversion.allow_loss);
+    options.castle.loss = Loss::allowed_if(conversion.allow_loss);
     let edited =
         session.if_edited(file, conversion.revision, |draft| Ok(draft.convert(format, options.castle.loss)?))?;
     let converted = match edited {

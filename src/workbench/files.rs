@@ -6,7 +6,8 @@ use std::sync::{Arc, Mutex};
 
 use super::names::{self, DROP};
 use super::refusal::{Answer, Refusal};
-use super::store::{SharedFolder, Store, locked};
+use super::store::{SharedFolder, Store};
+use crate::lock::locked;
 use crate::report::byte_size;
 use crate::{Document, Folder, Format, Result, Source};
 

@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::exports::loss_if;
 use super::job_choice::{JobChoice, JobKind};
 use super::names::{self, DROP};
 use super::refusal::{Answer, Refusal};
@@ -14,6 +13,7 @@ use super::report::{Archive, Report};
 use super::session::Session;
 use super::{files, lords};
 use crate::report::{Value, count, grouped};
+use crate::stronghold::Loss;
 use crate::stronghold::lord::{Choice, Pack};
 use crate::titanfall::bake::{self, Scene};
 use crate::{Context, Converted, Document, Error, Finding, Folder, Format, Meter, Options, Result};
@@ -30,7 +30,7 @@ struct Job<'a> {
 
 pub(super) fn run(session: &Session, choice: JobChoice, caller: &Context<'_>) -> Answer<Reply> {
     let mut options = session.options.clone();
-    (options.castle.loss, options.castle.split_steps) = (loss_if(choice.allow_loss), choice.split_steps);
+    (options.castle.loss, options.castle.split_steps) = (Loss::allowed_if(choice.allow_loss), choice.split_steps);
     let job = Job { session, choice, options, caller };
     match job.choice.job {
         JobKind::Check => job.check(),

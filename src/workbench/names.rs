@@ -1,7 +1,8 @@
 //! The names of files in a store, which have `/` between their parts.
 
+use crate::document::claim;
 use crate::firefall::vtex::Index;
-use crate::{Document, Error, Format, Options, Result, Source};
+use crate::{Error, Format, Result, Source};
 
 /// Starts the name of each drop's folder. No real folder on Windows can have a colon.
 pub const DROP: &str = "dropped: ";
@@ -26,12 +27,7 @@ pub(super) fn format_of(name: &str) -> Option<Format> {
 ///
 /// Only files with such an extension are read.
 pub fn is_listed(name: &str, file: &dyn Source) -> bool {
-    let is_document = |bytes: Vec<u8>| Document::read(&bytes, &Options::default()).is_ok();
-    match format_of(name) {
-        Some(Format::Json) => Document::load(file).is_ok_and(is_document),
-        Some(format) if format.shares_extension() => recognise(file) == Some(format),
-        format => format.is_some(),
-    }
+    format_of(name).is_some_and(|named| claim(named, file).is_some())
 }
 
 /// As [`is_listed`], for a file that the user has picked, which may have been renamed. One that came `alone` is

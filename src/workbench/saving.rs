@@ -5,7 +5,6 @@ use std::sync::Arc;
 use serde_json::json;
 
 use super::draft::Draft;
-use super::exports::loss_if;
 use super::files::NEW;
 use super::names;
 use super::refusal::{Answer, Refusal};
@@ -13,6 +12,7 @@ use super::reply::{Reply, Saved};
 use super::request::{SaveAs, Seen};
 use super::session::{Drafts, Session};
 use crate::stronghold::Edition;
+use crate::stronghold::Loss;
 use crate::{Error, Finding};
 
 pub(super) fn save(session: &Session, Seen { file, revision, .. }: &Seen, how: &SaveAs) -> Answer<Reply> {
@@ -29,7 +29,7 @@ pub(super) fn save(session: &Session, Seen { file, revision, .. }: &Seen, how: &
 }
 
 fn in_place(session: &Session, file: &str, draft: &mut Draft, how: &SaveAs) -> Answer<Vec<Finding>> {
-    let converted = draft.convert(draft.stored_format()?, loss_if(how.allow_loss))?;
+    let converted = draft.convert(draft.stored_format()?, Loss::allowed_if(how.allow_loss))?;
     if session.files.is_in_memory(file) {
         session.files.put(file, Arc::new(converted.bytes.clone()));
     } else {
@@ -63,7 +63,7 @@ fn under_name(session: &Session, drafts: &mut Drafts, file: &str, name: &str, ho
     if !how.overwrite && session.files.store.open(name)?.is_some() {
         return Err(Refusal::new("exists", format!("the opened folder has a {name} already")));
     }
-    let converted = session.draft(drafts, file)?.convert(format, loss_if(how.allow_loss))?;
+    let converted = session.draft(drafts, file)?.convert(format, Loss::allowed_if(how.allow_loss))?;
     session.files.store.write(name, &converted.bytes, how.overwrite)?;
 
     drafts.remove(name);

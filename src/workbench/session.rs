@@ -8,7 +8,7 @@ use super::draft::Draft;
 use super::files::Files;
 use super::open_file::OpenFile;
 use super::refusal::Answer;
-use super::store::locked;
+use crate::lock::locked;
 use crate::stronghold::Loss;
 use crate::{Document, MemoryFolder, Options};
 

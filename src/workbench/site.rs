@@ -6,14 +6,15 @@ use super::refusal::Answer;
 use super::reply::Reply;
 use super::request::SiteChoice;
 use super::session::Session;
-use crate::Error;
 use crate::picture::{Colour, Image};
-use crate::stronghold::map::{Footprint, MapFile, RULE_NOTICE, Site, Terrain, codes};
+use crate::stronghold::map::{Footprint, RULE_NOTICE, Site, Terrain, codes};
 use crate::stronghold::{GRID, Tile};
+use crate::{Document, Error};
 
 fn with_site<T>(session: &Session, choice: &SiteChoice, work: impl FnOnce(&Terrain, &Site) -> Answer<T>) -> Answer<T> {
     let open = session.stored(&choice.map)?;
-    let terrain = open.terrain.get_or_init(|| MapFile::read(&open.bytes)?.terrain()).as_ref()?;
+    let Document::Map(map) = open.document()? else { return Err(open.wrong_format()) };
+    let terrain = open.terrain.get_or_init(|| map.terrain()).as_ref()?;
     let player = choice.player.or(terrain.starts().first().map(|start| start.player));
     work(terrain, &terrain.site(player.ok_or_else(|| Error::refused("no player has a keep on this map"))?)?)
 }

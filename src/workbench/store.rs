@@ -1,9 +1,10 @@
 //! Where a workbench finds its files and keeps unsaved work.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use super::names;
+use crate::lock::locked;
 use crate::{Error, Folder, Result, Source};
 
 /// The files of a [`Workbench`](super::Workbench). Names are relative, with `/` between their parts.
@@ -157,9 +158,4 @@ impl Folder for SharedFolder {
     fn list(&self) -> std::io::Result<Vec<String>> {
         Ok(self.0.values().map(|(name, _)| name.clone()).collect())
     }
-}
-
-/// A request that panicked must not take the others' unsaved work with it.
-pub(crate) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -130,3 +130,15 @@ fn markers_with_wrong_numbers_are_found_and_numbered_anew() {
         assert_eq!(String::from_utf8(repaired.bytes), String::from_utf8(with(&mended)));
     }
 }
+
+#[test]
+fn a_pause_that_has_no_step_to_pass_to_is_named() {
+    use worldkiln::stronghold::{Castle, CastleFile, Edition, Loss, Step, Tile};
+    let mut castle = Castle::with_keep();
+    let built = |item: &str, x| Step::new(item.parse().unwrap(), [Tile::new(x, 10)]);
+    castle.steps.extend([built("hovel", 10), Step::default(), built("well", 20)]);
+    (castle.steps[1].pause, castle.steps[2].pause) = (true, true);
+    let classic = CastleFile::read(&castle.to_file(Edition::Classic, Loss::Refuse).unwrap().bytes).unwrap();
+    let findings = classic.convert(Edition::Definitive, Loss::Refuse).unwrap().findings;
+    assert!(matches!(&findings[..], [finding] if finding.code == "idle-pauses" && finding.is_loss()), "{findings:?}");
+}

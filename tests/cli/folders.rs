@@ -85,3 +85,13 @@ fn folders_are_compared_file_by_file_across_editions() {
     let first: Vec<_> = lines.iter().map(|line| line["changes"][0]["code"].as_str()).collect();
     assert!(matches!(first[..], [None, Some(_), None, Some("file-removed"), Some("file-added")]), "{first:?}");
 }
+
+#[test]
+fn a_bake_and_its_probes_can_go_to_unrelated_folders() {
+    let scratch = Scratch::new();
+    let files = worldkiln::titanfall::bake::sample().unwrap();
+    scratch.write("maps/level.bsp", &files[0].1);
+    scratch
+        .expect_line(0, "stbsp bake maps/level.bsp maps/out.stbsp --bounds 0,0,1,1 --save-probes maps/../probes.txt");
+    assert!(!scratch.read("probes.txt").is_empty() && !scratch.read("maps/out.stbsp").is_empty());
+}

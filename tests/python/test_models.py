@@ -38,6 +38,12 @@ def test_a_real_castle_keeps_its_bytes_and_takes_edits(corpus, worldkiln, tmp_pa
     assert len(package.open(path).diff(tmp_path / "rat.aiv")) == 1
 
 
+def test_a_crowded_step_can_be_split():
+    castle = package.Castle.with_keep()
+    castle.steps.append(package.Step([package.Placement("hovel", 10, 10), package.Placement("well", 20, 10)]))
+    assert len(json.loads(castle.convert("aivjson", split_steps=True))["frames"]) == 3
+
+
 def test_a_loss_needs_leave():
     castle = package.Castle.with_keep()
     castle.place("bedouin-stockade", 10, 10)

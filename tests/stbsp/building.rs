@@ -61,3 +61,15 @@ fn a_cell_keeps_its_strongest_512_entries_and_a_version_its_materials() {
     assert!(file.cell([3, 3]).unwrap().entries().map(|entry| entry.material).eq((513..1025).rev()));
     assert_eq!(codes(&file), [""; 0]);
 }
+
+#[test]
+fn a_name_that_comes_once_more_is_a_difference() {
+    use worldkiln::titanfall::stbsp::{Builder, Conventions, Material, Version};
+    let file = |materials: &[Material]| {
+        let built = Builder::new(Version::Titanfall2, Conventions::default(), materials).unwrap().finish(Vec::new());
+        worldkiln::Document::Stbsp(built.unwrap())
+    };
+    let (old, new) = (file(&[Material::world("a")]), file(&[Material::world("a"), Material::prop("a")]));
+    let changes = old.diff(&new, [&Default::default(); 2]).unwrap();
+    assert_eq!(changes.iter().map(|change| change.code).collect::<Vec<_>>(), ["material-added"]);
+}

@@ -44,3 +44,12 @@ fn a_job_can_be_cancelled() {
     let reply = Desk::with_keeps().workbench.call_in(Request::Job(JobChoice::default()), &context);
     assert!(matches!(reply, Reply::Refused(refusal) if refusal.code() == "cancelled"));
 }
+
+#[test]
+fn a_damaged_document_is_checked_and_another_programs_json_is_not() {
+    let desk = Desk::new([
+        ("ours.json", br#"{"format": "aiv", "version": 1, oops}"#.to_vec()),
+        ("theirs.json", br#"{"name": "mod"}"#.to_vec()),
+    ]);
+    assert_eq!(desk.ask(json!({ "job": {} }))["summary"], "checked 1 file: 1 error, 0 warnings, 0 notes");
+}

@@ -5,6 +5,7 @@ import { post, Refusal } from "../api.js";
 import { h } from "../dom.js";
 import { site } from "../transport/chosen.js";
 import { byteSize } from "../words.js";
+import { complain } from "./toast.js";
 
 /** @import { Dropped } from "../types.js" */
 
@@ -52,7 +53,8 @@ export function acceptDrops(take) {
     // A handle can be written to. Browsers give none for what lies among the system's own files.
     const handles = await Promise.all(items.map((item) => site && item.getAsFileSystemHandle?.().catch(() => null)));
     if (handles.every((handle) => !!handle)) return take(handles.map((handle) => ({ name: handle.name, handle })));
-    take(entries.some((entry) => entry.isDirectory) ? (await Promise.all(entries.map(filesUnder))).flat() : loose);
+    if (!entries.some((entry) => entry.isDirectory)) return take(loose);
+    Promise.all(entries.map(filesUnder)).then((files) => take(files.flat()), complain);
   });
 }
 

@@ -69,14 +69,16 @@ async function run(title, query) {
     const blob = name && new Blob([bytes]);
     const findings = groups.length > 0 && h("div", { class: "scrolls" }, ...groups.flatMap(groupRows));
     const words = h("p", { class: "summary", role: "status" }, capital(summary.replace(/ {2,}/g, " ").trim()));
-    const take = blob && button(`Download ${name}`, () => download(name, blob), "primary");
+    const take = blob && button(`Download ${name}`, () => (download(name, blob), stopper.abort()), "primary");
+    // Until then, leaving the page would lose the result.
+    if (!blob) stopper.abort();
     show([words, findings], take, button("Close", end));
   } catch (error) {
     const { message, details = [], fix } = problemOf(error);
     const lines = [prose(message, "error"), ...[...details, fix].map((line) => line && prose(line, "faint"))];
     show([h("div", { role: "alert" }, ...lines)], button("Close", end));
+    stopper.abort();
   }
-  stopper.abort();
 }
 
 /**

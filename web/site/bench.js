@@ -10,8 +10,6 @@ import { Tree } from "./tree.js";
 /** @typedef {{bytes: ArrayBuffer, isRefused?: boolean}} Reply */
 
 const PROGRESS_MS = 100;
-/** Each try goes one file deeper into what names what, and a level's archives are the deepest. */
-const MOST_TRIES = 50;
 
 export class Bench {
   tree = new Tree();
@@ -48,10 +46,18 @@ export class Bench {
       lacksFiles: () => tree.lacksFiles,
       drafts: () => [...drafts.kept.keys()],
       draft: (_, name) => drafts.kept.get(name),
-      keep: (bytes, name) => drafts.keep(name, bytes),
+      keep: (bytes, name) => (bytes.length || !this.#isDownloaded(name)) && drafts.keep(name, bytes),
     });
     this.restart();
     return this;
+  }
+
+  /**
+   * A page cannot know whether its download arrived, so the draft of such a save stays for the next visit.
+   * @param {string} name
+   */
+  #isDownloaded(name) {
+    return this.#request.name === "castle/save" && !this.#request.body.name && !this.tree.savesInPlace(name);
   }
 
   /** Starts a new workbench, which takes up the drafts that were loaded last. */
@@ -76,7 +82,8 @@ export class Bench {
       await tree.fetch([new URLSearchParams(request.query).get("file") ?? ""]);
     // A search of a large folder finds files all the time, and must not have a texture read anew for each of its tiles.
     let looksAnew = ["files", "open", "join", "lords", "job/games", "castle/save"].includes(request.name);
-    for (let tries = 1; tries <= MOST_TRIES; tries++, looksAnew = true) {
+    // This ends, since a request fetches each file once.
+    for (; ; looksAnew = true) {
       if (tree.isChanged && looksAnew) [tree.isChanged] = [false, this.#call("forget_files")];
       this.#call("serve");
       if (!(await tree.catchUp())) break;

@@ -28,6 +28,13 @@ let sampler;
 /** @type {Request[]} */
 const joins = [];
 
+/** @type {Set<string>} */
+const unreadable = new Set();
+tree.onUnreadable = (detail) => {
+  if (!unreadable.has(detail)) postMessage({ event: "unreadable", detail });
+  unreadable.add(detail);
+};
+
 /** The first part takes no time and is shown at once. Another Worker makes the rest. */
 async function addSamples() {
   const kept = await recall("samples");
@@ -47,6 +54,7 @@ async function addSamples() {
 /** @type {(next: Folder, files?: Dropped[]) => Promise<void>} */
 async function show(next, files) {
   sampler?.terminate();
+  joins.length = 0;
   tree.remove((name) => !/^[^/]*: /.test(name));
   const { handle } = (folder = next);
   const permission = await handle?.queryPermission?.({ mode: "read" });

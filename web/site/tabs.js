@@ -14,7 +14,7 @@ const LASTING = ["site/open", "site/drop", "join"];
 /** @type {Problem} */
 const HANDED_OVER = { code: "restarted", message: "the tab that did the work was closed", fix: "try again" };
 
-/** It fires `change` for new files, `reopen` for another folder, and `restart`, with a problem after a crash. */
+/** It fires `change` for new files, `reopen` for another folder, `unreadable` for a subfolder, and `restart`, with a problem after a crash. */
 export const events = new EventTarget();
 
 export const compiled = fetch(new URL("../worldkiln.wasm", import.meta.url))

@@ -16,6 +16,10 @@
 /** @typedef {{name: string, bytes: Uint8Array<ArrayBuffer>, replace: boolean, isDone?: boolean, failure?: unknown}} Write */
 
 const FILES_AT_ONCE = 64;
+const MOST_ALIKE = 2000;
+
+/** @param {string} name */
+const extensionOf = (name) => name.slice(name.lastIndexOf("."));
 
 /** @param {string} name */
 const leafOf = (name) => name.slice(name.lastIndexOf("/") + 1);
@@ -32,6 +36,8 @@ export class Tree {
   isChanged = false;
   /** @type {Promise<unknown>} */
   searched = Promise.resolve();
+  /** @type {(folder: string) => unknown} */
+  onUnreadable = () => undefined;
   #nextSearch = 0;
   /** @type {Set<string>} */
   #lacking = new Set();
@@ -81,10 +87,12 @@ export class Tree {
           if (this.folders.get(prefix) !== root) return;
           const name = start + leaf;
           if (handle instanceof FileSystemDirectoryHandle) waiting.push({ start: `${name}/`, folder: handle });
-          else if (!unseen.delete(name) && !leaf.startsWith("._")) this.#set(name, { folder });
+          else if (!unseen.delete(name) && !leaf.startsWith("._") && name !== this.#write?.name)
+            this.#set(name, { folder });
         }
-      } catch {
-        // A folder that has gone, or may not be read, has no files.
+      } catch (error) {
+        const isGone = error instanceof DOMException && error.name === "NotFoundError";
+        if (!isGone) this.onUnreadable(start);
       }
     }
     if (this.folders.get(prefix) === root) for (const name of unseen) this.#set(name, undefined);
@@ -128,7 +136,7 @@ export class Tree {
       const file = /** @type {File} */ (this.entries.get(name)?.file);
       return new Uint8Array(this.#reader.readAsArrayBuffer(file.slice(offset, offset + length)));
     } catch {
-      return this.#lack(name, "it has been changed or moved since it was opened; open it again");
+      return this.#lack(name, "it has been changed or moved since it was opened; open its folder or drop it again");
     }
   }
 
@@ -152,9 +160,7 @@ export class Tree {
     if (this.lacksFiles) {
       // A write that was decided without these files must not be made.
       this.#write = this.#write?.isDone ? this.#write : undefined;
-      const folders = new Set([...this.#lacking].map((name) => this.entries.get(name)?.folder));
-      const neighbours = [...this.entries].filter(([, { file, folder }]) => !file && folder && folders.has(folder));
-      await this.fetch([...new Set([...this.#lacking, ...neighbours.map(([name]) => name)])]);
+      await this.fetch([...new Set([...this.#lacking, ...this.#likelyNext()])]);
       this.#lacking.clear();
       return (this.isChanged = true);
     }
@@ -162,6 +168,15 @@ export class Tree {
     if (!write || write.isDone) return false;
     await this.#writeOut(write).catch((error) => (write.failure = error));
     return (write.isDone = true);
+  }
+
+  /** The files beside those that were lacking, and those of their kind, such as a mod's other models. */
+  #likelyNext() {
+    const folders = new Set([...this.#lacking].map((name) => this.entries.get(name)?.folder));
+    const kinds = new Set([...this.#lacking].map(extensionOf));
+    const unread = [...this.entries].filter(([, { file, folder }]) => !file && folder);
+    const alike = unread.filter(([name]) => kinds.has(extensionOf(name))).slice(0, MOST_ALIKE);
+    return [...unread.filter(([, { folder }]) => folders.has(folder)), ...alike].map(([name]) => name);
   }
 
   /** Ends a request. A new file is listed only now, or the request's second try would have found its name taken. */

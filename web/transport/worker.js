@@ -9,7 +9,11 @@ import { bodyOf, spelled } from "./query.js";
 /** @import { Send, Site } from "../types.js" */
 
 /** @type {(name: string, body?: unknown) => Promise<any>} */
-const askSite = async (name, body) => (await ask({ name: `site/${name}`, query: "", body })).value;
+async function askSite(name, body) {
+  const { value, problem } = await ask({ name: `site/${name}`, query: "", body });
+  if (problem) throw Object.assign(new Error(problem.message), { problem });
+  return value;
+}
 
 /** @type {(request: Request, signal?: AbortSignal, showProgress?: (done: number, total: number) => void) => Promise<Answer>} */
 async function inOwnWorker(request, signal, showProgress) {

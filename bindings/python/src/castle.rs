@@ -8,11 +8,12 @@ use worldkiln::fs::name_of;
 use worldkiln::stronghold::{self, Costs, Edition, GRID, Item, MarkerKind, Transform};
 use worldkiln::{Format, Options};
 
-use crate::document::{Document, loss_if};
+use crate::document::Document;
 use crate::exchange::{Numbers, from_json, numbered, refused, to_json};
 use crate::models::castle_file;
 use crate::picture::Picture;
 use crate::work::brief;
+use worldkiln::stronghold::Loss;
 
 #[pyclass(frozen)]
 pub struct Castle(pub stronghold::Castle);
@@ -25,13 +26,18 @@ impl Castle {
         base: Option<&Document>,
         format: &str,
         allow_loss: bool,
+        split_steps: bool,
     ) -> PyResult<(Document, String)> {
         brief(py, || {
             let edition = Edition::of(format.parse::<Format>()?);
             let edition = edition.ok_or_else(|| refused("a castle is written as aiv or aivjson"))?;
+            let mut castle = self.0.clone();
+            if split_steps {
+                castle.split_steps();
+            }
             let converted = match base {
-                Some(base) => castle_file(base)?.save(&self.0, edition, loss_if(allow_loss))?,
-                None => self.0.to_file(edition, loss_if(allow_loss))?,
+                Some(base) => castle_file(base)?.save(&castle, edition, Loss::allowed_if(allow_loss))?,
+                None => castle.to_file(edition, Loss::allowed_if(allow_loss))?,
             };
             let document = worldkiln::Document::read_owned(converted.bytes, &Options::default())?;
             Ok((Document::new(document), to_json(&converted.findings)))
@@ -60,8 +66,14 @@ impl Castle {
         brief(py, || format.ok_or_else(|| refused("a castle's name ends in .aiv or .aivjson").about(&path)))
     }
 
-    fn new_file(&self, py: Python<'_>, format: &str, allow_loss: bool) -> PyResult<(Document, String)> {
-        self.file(py, None, format, allow_loss)
+    fn new_file(
+        &self,
+        py: Python<'_>,
+        format: &str,
+        allow_loss: bool,
+        split_steps: bool,
+    ) -> PyResult<(Document, String)> {
+        self.file(py, None, format, allow_loss, split_steps)
     }
 
     fn apply(&self, py: Python<'_>, edit: &str) -> PyResult<String> {
@@ -71,7 +83,8 @@ impl Castle {
 
     fn transform(&self, py: Python<'_>, transform: &str, allow_loss: bool) -> PyResult<(String, String)> {
         let mut castle = self.0.clone();
-        let findings = brief(py, || castle.transform(&[from_json::<Transform>(transform)?], loss_if(allow_loss)))?;
+        let findings =
+            brief(py, || castle.transform(&[from_json::<Transform>(transform)?], Loss::allowed_if(allow_loss)))?;
         Ok((to_json(&castle), to_json(&findings)))
     }
 

@@ -70,10 +70,6 @@ impl Document {
     }
 }
 
-pub fn loss_if(allowed: bool) -> Loss {
-    if allowed { Loss::Allow } else { Loss::Refuse }
-}
-
 #[pymethods]
 impl Document {
     #[staticmethod]
@@ -127,7 +123,7 @@ impl Document {
         allow_loss: bool,
     ) -> PyResult<(Vec<u8>, Option<String>)> {
         self.work(py, (given, None), |_, options| {
-            options.castle.loss = loss_if(allow_loss);
+            options.castle.loss = Loss::allowed_if(allow_loss);
             let converted = self.document.convert(format.parse()?, "", options)?;
             if !converted.companions.is_empty() {
                 return Err(refused(format!("{format} is more than one file")).with_hint("`save` writes them all"));
@@ -146,7 +142,7 @@ impl Document {
         force: bool,
     ) -> PyResult<Option<String>> {
         self.work(py, (given, None), |_, options| {
-            options.castle.loss = loss_if(allow_loss);
+            options.castle.loss = Loss::allowed_if(allow_loss);
             let format = format.map_or_else(|| self.document.format_for(&path), |name| name.parse())?;
             let findings = write_converted(&self.document, &path, format, options, &Output::new(force))?.findings;
             Ok((!findings.is_empty()).then(|| to_json(&findings)))
@@ -164,15 +160,22 @@ impl Document {
     }
 
     /// The file with another castle in it, and the findings.
-    fn with_castle(&self, py: Python<'_>, castle: &Castle, format: &str, allow_loss: bool) -> PyResult<(Self, String)> {
-        castle.file(py, Some(self), format, allow_loss)
+    fn with_castle(
+        &self,
+        py: Python<'_>,
+        castle: &Castle,
+        format: &str,
+        allow_loss: bool,
+        split_steps: bool,
+    ) -> PyResult<(Self, String)> {
+        castle.file(py, Some(self), format, allow_loss, split_steps)
     }
 
-    fn repair(&self, py: Python<'_>, allow_loss: bool) -> PyResult<(Self, String)> {
-        self.work(py, (None, None), |_, options| {
-            options.castle.loss = loss_if(allow_loss);
+    fn repair(&self, py: Python<'_>, given: Given<'_>, allow_loss: bool) -> PyResult<(Self, String)> {
+        self.work(py, (given, None), |_, options| {
+            options.castle.loss = Loss::allowed_if(allow_loss);
             let file = models::castle_file(self)?;
-            let repaired = file.repair(file.edition(), &options.castle)?;
+            let repaired = file.repair(options.castle.target.unwrap_or(file.edition()), &options.castle)?;
             Ok((Self::new(worldkiln::Document::read_owned(repaired.bytes, options)?), to_json(&repaired.changes)))
         })
     }

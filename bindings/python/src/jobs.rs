@@ -14,11 +14,12 @@ use worldkiln::titanfall::vpk;
 use worldkiln::{Context, Finding, Meter, Result, stronghold};
 
 use crate::castle::Castle;
-use crate::document::{Document, loss_if};
+use crate::document::Document;
 use crate::exchange::{Numbers, from_json, refused, to_json};
 use crate::models;
 use crate::picture::Picture;
 use crate::work::{Listener, brief, long};
+use worldkiln::stronghold::Loss;
 
 /// The files that paths mean, and those that were passed over.
 #[pyfunction]
@@ -144,7 +145,7 @@ impl Pack {
         listener: Listener,
     ) -> PyResult<String> {
         let (mut options, output): (stronghold::Options, _) = (brief(py, || from_json(options))?, Output::new(force));
-        options.loss = loss_if(allow_loss);
+        options.loss = Loss::allowed_if(allow_loss);
         self.each_lord(py, listener, |lord, job| {
             let ported = self.0.port(lord, &out_dir, &options, &output, job)?;
             let folder = ported.output.as_ref().map(|path| path.to_string_lossy());

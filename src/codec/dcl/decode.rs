@@ -144,7 +144,7 @@ impl Bits<'_> {
         let bytes = match self.stream.get(self.next..self.next + 8).and_then(<[u8]>::first_chunk) {
             Some(bytes) => u64::from_le_bytes(*bytes),
             None if self.is_past_end() => return false,
-            None => last_bytes(self.stream, self.next),
+            None => u64::from_le_bytes(crate::codec::last_bytes(self.stream, self.next)),
         };
         self.word |= bytes << self.filled;
         self.next += (63 - self.filled) / 8;
@@ -169,9 +169,4 @@ impl Bits<'_> {
         self.take(length);
         symbol.into()
     }
-}
-
-#[cold]
-fn last_bytes(stream: &[u8], start: usize) -> u64 {
-    u64::from_le_bytes(std::array::from_fn(|at| *stream.get(start + at).unwrap_or(&0)))
 }

@@ -21,7 +21,7 @@ impl<'a> Bits<'a> {
     pub(super) fn refill(&mut self) {
         let word = match self.input.get(self.next..self.next + 8).and_then(<[u8]>::first_chunk) {
             Some(word) => *word,
-            None => padded(self.input, self.next),
+            None => crate::codec::last_bytes(self.input, self.next),
         };
         self.buffer |= u64::from_be_bytes(word) >> self.available;
         self.next += (63 - self.available as usize) >> 3;
@@ -70,9 +70,4 @@ impl<'a> Bits<'a> {
     pub(super) fn is_overrun(&self) -> bool {
         self.next - self.available as usize / 8 > self.input.len()
     }
-}
-
-#[cold]
-fn padded(input: &[u8], start: usize) -> [u8; 8] {
-    std::array::from_fn(|index| input.get(start + index).copied().unwrap_or(0))
 }

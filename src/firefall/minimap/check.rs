@@ -1,13 +1,14 @@
 //! What can be wrong with a directory and its tiles.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use super::codes;
 use super::directory::{ENTRY_LAYER, Offsets};
 use super::quadtree::{self, FACES, FINEST_ZOOM, Frame};
 use super::zone::earlier_twins;
 use super::{Layer, Options, TILE_FOLDER, TextureOverride, WorldDir, WorldMap, Zone};
+use crate::lock::locked;
 use crate::report::{count, grouped, list};
 use crate::{Code, Context, Error, ErrorKind, Finding, Format, Remedy, Result};
 
@@ -24,7 +25,7 @@ impl Memory {
     fn payload_findings(&self, tile: &WorldMap, overrides: &TextureOverride) -> Vec<Finding> {
         let Frame { entry_id, zoom, .. } = tile.shell.frame;
         let key = (tile.bytes.len(), crc32fast::hash(&tile.bytes), entry_id, zoom, *overrides);
-        let known = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = || locked(&self.0);
         let remembered = known().get(&key).cloned();
         remembered.unwrap_or_else(|| {
             let findings = check_payload(tile, overrides);
@@ -111,9 +112,9 @@ pub(super) fn check_name(name: &str, face: Option<u32>, frame: &Frame) -> Option
     };
     let fields = [face.unwrap_or(named[0]), frame.zoom, frame.entry_id];
     let clashes = ["face", "zoom", "entry id"].into_iter().zip(named.into_iter().zip(fields));
-    let clashes = clashes.filter(|(_, (named, held))| named != held);
+    let clashes = clashes.filter(|(_, (named, actual))| named != actual);
     let clashes: Vec<_> =
-        clashes.map(|(what, (named, held))| format!("{what} {named} where the field is {held}")).collect();
+        clashes.map(|(what, (named, actual))| format!("{what} {named} where the field is {actual}")).collect();
     let expected = quadtree::name_for(fields[0], frame.zoom, frame.entry_id);
     (!clashes.is_empty()).then(|| {
         codes::NAME_MISMATCH
@@ -164,9 +165,10 @@ impl Zone<'_> {
         let unknown = directory.entries.iter().flat_map(|entry| &entry.layers_before).chain(&directory.layers_after);
         let (uncounted, unknown): (Vec<u32>, _) = unknown.map(|layer| layer.id).partition(|&id| id == ENTRY_LAYER);
         if !uncounted.is_empty() {
-            let (counted, held) = (count(self.tiles.len(), "tile"), self.tiles.len() + uncounted.len());
-            findings
-                .push(codes::WRONG_COUNT.finding(format!("the header counts {counted}, but there are {held} entries")));
+            let (counted, actual) = (count(self.tiles.len(), "tile"), self.tiles.len() + uncounted.len());
+            findings.push(
+                codes::WRONG_COUNT.finding(format!("the header counts {counted}, but there are {actual} entries")),
+            );
         } else if self.tiles.is_empty() {
             findings.push(codes::NO_TILES.finding("the directory lists no tiles"));
         }

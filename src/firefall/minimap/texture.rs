@@ -224,10 +224,10 @@ impl Reading {
         }
         let needed = reading.format.bytes(checked_size(reading.size)?);
         match data.len().saturating_sub(reading.offset) {
-            held if (held as u64) < needed => Err(Error::truncated(format!(
+            available if (available as u64) < needed => Err(Error::truncated(format!(
                 "as {reading} it needs {}, but has {}",
                 count(needed, "byte"),
-                count(held, "byte")
+                count(available, "byte")
             ))),
             _ => Ok(reading),
         }

@@ -104,9 +104,9 @@ impl ZoneFile {
             let (id, length) = (cursor.u32("layer id")?, cursor.u32("layer length")?);
             *self.layers.entry(id).or_default() += 1;
             // A cut file still gives the layers that it has.
-            let held = u64::from(length).min(cursor.rest().len() as u64);
-            cursor.sized(format_args!("layer {id:#X}"), held, |body| self.read_body(body, parent, id))?;
-            cursor.expect(format_args!("layer {id:#X}"), u64::from(length) - held, 1)?;
+            let available = u64::from(length).min(cursor.rest().len() as u64);
+            cursor.sized(format_args!("layer {id:#X}"), available, |body| self.read_body(body, parent, id))?;
+            cursor.expect(format_args!("layer {id:#X}"), u64::from(length) - available, 1)?;
         }
         Ok(())
     }

@@ -3,12 +3,13 @@
 use std::collections::HashMap;
 
 use super::commonest;
+use crate::binary::FILE_BYTES;
 use crate::binary::{Cursor, Limit};
 use crate::codec::lzma::{self, Properties};
 use crate::firefall::AssetId;
 use crate::firefall::vtex::{INDEX_NAME, Index, LAYERS};
 use crate::report::Value;
-use crate::{Context, Document, Error, Result, Source};
+use crate::{Context, Error, Result, Source};
 
 pub(super) const MAGIC: &[u8] = b"LMTD";
 const HEADER_LEN: u64 = 12;
@@ -117,7 +118,7 @@ fn formats<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> Value {
 }
 
 fn index_beside(context: &Context<'_>) -> Option<Index> {
-    Index::read(&Document::load(&*context.folder.open(INDEX_NAME).ok()??).ok()?).ok()
+    Index::read(&context.folder.open(INDEX_NAME).ok()??.read_all(FILE_BYTES).ok()?).ok()
 }
 
 /// Which of the index's assets the pack lists, in what formats, and how their true sizes relate to their records.

@@ -1,9 +1,10 @@
 //! What a `.zone` tells about the game's coordinates.
 
+use crate::binary::FILE_BYTES;
 use crate::firefall::minimap::WorldDir;
 use crate::firefall::minimap::zone_file::{self, ChunkRange, ZoneFile};
 use crate::report::Value;
-use crate::{Context, Document, Result, Source};
+use crate::{Context, Result, Source};
 
 const MOST_LAYER_IDS: usize = 64;
 
@@ -43,7 +44,7 @@ pub(super) fn evidence(file: &dyn Source, context: &Context<'_>) -> Result<Value
 /// How many tiles the directory beside the file lists, and how many of them lie over the range.
 fn map_tiles(context: &Context<'_>, range: ChunkRange) -> Option<Value> {
     let source = context.folder.open(&zone_file::name_beside(context.name, "worldDir")).ok()??;
-    let directory = WorldDir::read(&Document::load(&*source).ok()?).ok()?;
+    let directory = WorldDir::read(&source.read_all(FILE_BYTES).ok()?).ok()?;
     let zone = directory.zone(&Context::default()).ok()?;
     let over = zone
         .tiles()

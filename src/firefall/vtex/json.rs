@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::grid::{LAYERS, LEVELS};
 use super::index::{ImageRecord, Index};
-use super::limits::{IMAGES, table_rows};
+use super::limits::IMAGES;
+use super::table::table_rows;
 use super::table::{TileRow, TileTable};
 use crate::json::{self, Float, Hex};
 use crate::{Error, Format, Result};

@@ -3,6 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use super::grid::GRID_SIDE;
+use crate::binary::Limit;
 use crate::codec::fastlz::{self, FastLzError};
 use crate::report::{byte_size, count, grouped};
 use crate::{Error, ErrorKind, Result};
@@ -65,7 +66,7 @@ impl TileTable {
     }
 
     fn unpack(level: usize, packed: &[u8]) -> Result<Self> {
-        let limit = super::limits::table_rows(level).max as usize * ROW_LEN;
+        let limit = table_rows(level).max as usize * ROW_LEN;
         let damaged = || Error::malformed(format!("the tile table of level {level} is damaged"));
         match fastlz::decompress(packed, limit) {
             Ok(bytes) if bytes.len().is_multiple_of(ROW_LEN) => Ok(Self { level, bytes }),
@@ -162,4 +163,9 @@ impl PackedTable {
     pub(super) fn table(&self) -> Result<&TileTable> {
         self.unpacked.get_or_init(|| TileTable::unpack(self.level, &self.packed)).as_ref().map_err(Error::clone)
     }
+}
+
+/// Enough for a grid of twice the usual side, and for one of 256 x 256 at any level.
+pub(super) fn table_rows(level: usize) -> Limit {
+    Limit::new("rows in a tile table", u64::from(4 * TileTable::usual_rows(level)).max(1 << 16))
 }

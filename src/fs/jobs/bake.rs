@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::game::game_files;
 use crate::fs::paths::About;
-use crate::fs::{DiskFile, DiskFolder, Output, ensure_distinct, expand, folder_of, is_dash, name_of, read};
+use crate::fs::{DiskFile, DiskFolder, Output, Pending, ensure_distinct, expand, folder_of, is_dash, name_of, read};
 use crate::titanfall::GameFiles;
 use crate::titanfall::bake::{self, Baked, Scene};
 use crate::{Context, Result, Source};
@@ -59,10 +59,11 @@ pub fn bake_level(
     let (scene, lists) = rayon::join(|| read_scene(level, &game, files.scale, job), || read_lists(files, &mut options));
     let (scene, ()) = (scene?, lists?);
     let baked = bake::bake_with(&scene, &options, *job).about(level)?;
-    let probes = files.save_probes.as_deref().map(|path| (path, bake::write_probes(&baked.probes).into_bytes()));
-    let mut written = vec![(out, &baked.bytes)];
-    written.extend(probes.as_ref().map(|(path, text)| (*path, text)));
-    output.write_together(&written).map(|()| baked)
+    // The two may lie on different drives, and either is of use without the other, so they are no set.
+    let stage = |path| output.stage(path, bake::write_probes(&baked.probes).as_bytes());
+    let probes = files.save_probes.as_deref().map(stage).transpose()?;
+    output.write(out, &baked.bytes)?;
+    probes.map_or(Ok(()), Pending::commit).map(|()| baked)
 }
 
 fn read_lists(files: &BakeFiles, options: &mut bake::Options) -> Result<()> {

@@ -11,6 +11,7 @@ mod overlaps;
 use super::{Castle, Edition, Options, Step, limits};
 use crate::Finding;
 use crate::Severity;
+use crate::report::count;
 use crate::stronghold::codes;
 
 /// Changes `castle`, which comes from edition `from`, until a file of edition `to` can hold it.
@@ -39,7 +40,10 @@ pub(super) fn adapt(castle: &mut Castle, from: Edition, to: Edition, options: &O
                 true => crowding::split(castle, Step::is_crowded, &mut findings),
                 false => crowding::build_as_classic(castle, &mut findings),
             }
-            castle.close_gaps();
+            if let lost @ 1.. = castle.close_gaps_losing_pauses() {
+                let message = format!("dropped {} in empty steps that follow a pause or nothing", count(lost, "pause"));
+                findings.push(codes::IDLE_PAUSES.finding(message).with("dropped", vec!["pause"; lost]));
+            }
         }
         (Edition::Definitive, Edition::Definitive) => {
             crowding::split(castle, |step| is_mixed(step) || (options.split_steps && step.is_crowded()), &mut findings);

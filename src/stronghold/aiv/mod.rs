@@ -17,7 +17,8 @@ pub use section::Section;
 
 use super::container::{COLUMNS, Frame};
 use crate::binary::Cursor;
-use crate::{Error, Finding, Inspection, Result};
+use crate::stronghold::container;
+use crate::{Finding, Inspection, Result};
 
 const USUAL_VERSION: u32 = 200;
 
@@ -94,24 +95,12 @@ impl AivFile {
 
     /// Fails on any fault of the container.
     pub(super) fn ensure_sound(&self) -> Result<()> {
-        Self::refuse(self.damage.iter())
+        container::refuse(self.damage.iter().map(|damage| &damage.finding))
     }
 
     /// Fails on a fault in a section that the game builds from.
     pub(super) fn ensure_plan_sound(&self) -> Result<()> {
         let in_plan = |damage: &&Damage| damage.section.and_then(section::lookup).is_some_and(|known| known.is_plan);
-        Self::refuse(self.damage.iter().filter(in_plan))
-    }
-
-    fn refuse<'a>(mut damage: impl Iterator<Item = &'a Damage>) -> Result<()> {
-        let Some(Damage { finding, .. }) = damage.next() else { return Ok(()) };
-        let error = damage
-            .take(20)
-            .fold(Error::malformed(&finding.message), |error, more| error.with_detail(&more.finding.message));
-        let error = match finding.detail("offset") {
-            Some(&crate::report::Value::Int(offset)) => error.at(offset as u64),
-            _ => error,
-        };
-        Err(error.with_hint(finding.fix.clone().unwrap_or_default()).offering(&finding.remedies))
+        container::refuse(self.damage.iter().filter(in_plan).map(|damage| &damage.finding))
     }
 }

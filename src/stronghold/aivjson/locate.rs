@@ -8,6 +8,7 @@ use super::AivJsonFile;
 use super::read::{FRAMES, ITEM, MARKERS, POSITION, POSITIONS, official};
 use crate::report::Value;
 use crate::stronghold::Tile;
+use crate::stronghold::findings::tile_of;
 use crate::{Error, Finding, text};
 
 /// Adds the frame, counted from 1 as steps are, to an error whose path counts from 0.
@@ -47,12 +48,11 @@ impl Lines {
 
     /// Adds the line, and the frame, of the step and tile that a finding is about.
     pub(in crate::stronghold) fn add_to(&self, finding: &mut Finding) {
-        let number = |key| match finding.detail(key) {
+        let Some(tile) = tile_of(finding) else { return };
+        let step = match finding.detail("step") {
             Some(&Value::Int(number)) => Some(number),
             _ => None,
         };
-        let Some(tile) = number("x").zip(number("y")).map(|(x, y)| Tile::new(x as i32, y as i32)) else { return };
-        let step = number("step");
         let line = match step {
             None => self.markers.get(&tile),
             Some(step) => self.frames.get((step as usize).wrapping_sub(1)).map(|(item, tiles)| {

@@ -2,8 +2,9 @@
 
 use std::fmt::Display;
 
+use crate::report::Value;
 use crate::stronghold::codes;
-use crate::{Code, Finding};
+use crate::{Code, Error, Finding, Result};
 
 /// What is wrong with a part of a file, in words that follow the part's name.
 #[derive(Debug, Clone)]
@@ -38,4 +39,15 @@ impl Fault {
     pub(in crate::stronghold) fn about(self, part: impl Display, section: Option<u32>, offset: u64) -> Finding {
         self.code.finding(format!("{part} {}", self.words)).with("section", section).with("offset", offset)
     }
+}
+
+/// Fails with the first of these faults, if there is any, and lists some of the others.
+pub(in crate::stronghold) fn refuse<'a>(mut faults: impl Iterator<Item = &'a Finding>) -> Result<()> {
+    let Some(first) = faults.next() else { return Ok(()) };
+    let error = faults.take(20).fold(Error::malformed(&first.message), |error, more| error.with_detail(&more.message));
+    let error = match first.detail("offset") {
+        Some(&Value::Int(offset)) => error.at(offset as u64),
+        _ => error,
+    };
+    Err(error.with_hint(first.fix.clone().unwrap_or_default()).offering(&first.remedies))
 }

@@ -5,5 +5,5 @@ mod fault;
 mod packed;
 
 pub(super) use directory::{COLUMNS, Directory, Frame, Slot, Stored, write};
-pub(super) use fault::Fault;
+pub(super) use fault::{Fault, refuse};
 pub(super) use packed::{Packed, pack, with_header};

@@ -118,6 +118,15 @@ fn a_selection_turns_with_its_gates_and_four_turns_lead_back() {
 }
 
 #[test]
+fn a_turn_puts_no_building_on_the_yard_of_another_that_turns_with_it() {
+    let mut castle = Castle::with_keep();
+    place(&mut castle, "barracks", path([[20, 20]]), NONE).unwrap();
+    place(&mut castle, "hovel", path([[16, 20]]), NONE).unwrap();
+    let turn = Edit::Turn { selection: select([(2, [20, 20]), (3, [16, 20])]), turn: Turn::LeftRight };
+    assert!(castle.apply(&turn).unwrap_err().message().contains("yard"));
+}
+
+#[test]
 fn steps_move_merge_and_split_by_the_many() {
     let mut castle = Castle::with_keep();
     for (item, row, end) in [("moat", 1, 0), ("low wall", 2, 1), ("moat", 3, 2), ("high wall", 4, 3)] {

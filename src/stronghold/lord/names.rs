@@ -2,22 +2,19 @@
 
 use std::collections::HashSet;
 
+use crate::text::file_name::{is_barred, is_device};
+
 /// Short enough that a lord's file, whose path has the name twice, stays within what Windows takes.
 const MOST_LETTERS: usize = 60;
 
 /// `name` as one part of a path on any system, and different from all those `taken` in any letter case.
 pub(super) fn unique_file_name(name: &str, taken: &mut HashSet<String>) -> String {
-    let is_barred = |letter: char| letter.is_control() || r#"<>:"/\|?*"#.contains(letter);
     let letters = name.chars().map(|letter| if is_barred(letter) { '_' } else { letter });
     let safe: String = letters.take(MOST_LETTERS).collect();
     let safe = safe.trim_start_matches([' ', '.']).trim_end_matches([' ', '.']);
-    let first = safe.split('.').next().unwrap_or_default().trim_end().to_uppercase();
-    let is_port = ["COM", "LPT"].iter().any(|port| {
-        first.strip_prefix(port).is_some_and(|rest| rest.chars().count() == 1 && rest.starts_with(char::is_numeric))
-    });
     let safe = match safe {
         "" => "unnamed".to_owned(),
-        _ if is_port || ["CON", "PRN", "AUX", "NUL"].contains(&&*first) => format!("_{safe}"),
+        _ if is_device(safe) => format!("_{safe}"),
         _ => safe.to_owned(),
     };
     let (mut candidate, mut number) = (safe.clone(), 1);

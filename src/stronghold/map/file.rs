@@ -198,11 +198,6 @@ impl MapFile {
         self.outline.edition
     }
 
-    /// The ids of its sections, in the directory's order.
-    pub fn section_ids(&self) -> impl Iterator<Item = u32> + '_ {
-        self.slots().iter().map(|slot| slot.id)
-    }
-
     /// The unpacked bytes of the section with this id, if there is one.
     pub fn section(&self, id: u32) -> Result<Option<Vec<u8>>> {
         self.ensure_sound()?;
@@ -306,13 +301,7 @@ impl MapFile {
 
     /// Fails on any fault of the container.
     pub(super) fn ensure_sound(&self) -> Result<()> {
-        let [first, others @ ..] = self.damage() else { return Ok(()) };
-        let error = Error::malformed(&first.message).with_hint(DAMAGE_FIX);
-        let error = others.iter().take(20).fold(error, |error, other| error.with_detail(&other.message));
-        Err(match first.detail("offset") {
-            Some(&Value::Int(offset)) => error.at(offset as u64),
-            _ => error,
-        })
+        crate::stronghold::container::refuse(self.damage().iter())
     }
 }
 

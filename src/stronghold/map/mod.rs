@@ -20,6 +20,7 @@
 //! The test is reconstructed from the game's code. No score has been compared with the running game.
 
 mod blocks;
+mod check;
 mod choice;
 pub(crate) mod codes;
 mod content;

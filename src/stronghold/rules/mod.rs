@@ -16,13 +16,17 @@ impl Castle {
     ///
     /// A finding about a place has the details `step`, `x` and `y`. `costs` gives workers and housing.
     pub fn check(&self, target: Edition, costs: &Costs) -> Vec<Finding> {
+        condense(self.all_findings(target, costs))
+    }
+
+    pub(super) fn all_findings(&self, target: Edition, costs: &Costs) -> Vec<Finding> {
         let ground = Ground::new(self);
         let mut findings = Vec::new();
         layout::check(self, &ground, target, &mut findings);
         capacity::check(self, target, &mut findings);
         findings.extend(capacity::housing(self, costs));
         paths::check(&ground, costs, &mut findings);
-        condense(findings)
+        findings
     }
 }
 

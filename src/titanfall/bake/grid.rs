@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles, vec2};
 
-pub(super) const CELL_SIZE: f32 = 128.0;
-pub(super) const CELLS_PER_SIDE: i32 = 4;
+use crate::titanfall::stbsp;
+
+pub(super) const CELL_SIZE: f32 = stbsp::CELL_SIZE;
+pub(super) const CELLS_PER_SIDE: i32 = stbsp::COLUMN_SIDE as i32;
 
 pub(super) fn cell_at(place: Vec2) -> [i32; 2] {
     // `floor` is a call into the system's library on CPUs that must be assumed to lack SSE4.1.

@@ -39,8 +39,9 @@ mod slivers;
 mod stage;
 mod summary;
 mod tree;
+mod vmt_list;
 
-pub use lists::{read_probes, read_vmt_list, write_probes};
+pub use lists::{read_probes, write_probes};
 pub use options::{Options, Quality, Shard, VmtMaterial};
 pub use parts::merge;
 pub use run::{bake, bake_with};
@@ -48,3 +49,4 @@ pub use sample::sample;
 pub(crate) use sample::unbaked_sample;
 pub use scene::Scene;
 pub use summary::Baked;
+pub use vmt_list::read_vmt_list;

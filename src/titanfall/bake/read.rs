@@ -44,7 +44,7 @@ fn from_level(level: Level) -> Scene {
     }
 
     // For each model, the scene's model and skin for each of its skins, and last for an entity.
-    let mut worn = Vec::new();
+    let mut skins_by_model = Vec::new();
     let mut has_entity = vec![false; level.models.len()];
     level.props.iter().for_each(|prop| has_entity[prop.model as usize] |= prop.skin.is_none());
     for (model, has_entity) in level.models.into_iter().zip(has_entity) {
@@ -55,14 +55,14 @@ fn from_level(level: Level) -> Scene {
             let parts = model.meshes.iter().map(|mesh| mesh.iter().copied()).zip(finishes.iter().copied());
             *copies.entry(kinds).or_insert_with(|| scene.add_model(parts.collect()))
         };
-        let dress = |skin: &Vec<Finish>| (copy_for(&mut scene, skin), Some(scene.add_skin(skin.iter().copied())));
-        let mut skins: Vec<_> = model.skins.iter().map(dress).collect();
+        let add_skin = |skin: &Vec<Finish>| (copy_for(&mut scene, skin), Some(scene.add_skin(skin.iter().copied())));
+        let mut skins: Vec<_> = model.skins.iter().map(add_skin).collect();
         let plain = vec![Finish { material: None, surface: Surface::Opaque, two_sided: false }; model.meshes.len()];
         skins.extend(has_entity.then(|| (copy_for(&mut scene, &plain), None)));
-        worn.push(skins);
+        skins_by_model.push(skins);
     }
     for prop in level.props {
-        let skins = &worn[prop.model as usize];
+        let skins = &skins_by_model[prop.model as usize];
         let (model, skin) = skins[prop.skin.map_or(skins.len() - 1, |skin| skin as usize)];
         scene.add_prop(Prop {
             model,

@@ -17,6 +17,7 @@ use super::stage::Stage;
 use super::summary::{Baked, FLOOR_HINT, GIVE_PROBES, nowhere_to_stand, summarise};
 use crate::report::{Summary, count, grouped};
 use crate::titanfall::stbsp::{Builder, EncodedColumn, Entry};
+use crate::titanfall::surface;
 use crate::{Context, Finding, Progress, Remedy, Result};
 
 /// Bakes a level on all threads of the current rayon pool. `progress` counts probes.
@@ -122,10 +123,7 @@ fn describe_scenery(summary: &mut Summary, scenery: Option<usize>, baked: usize,
 fn doubts_about(scene: &Scene, options: &Options, scenery_cells: Option<usize>) -> Vec<Finding> {
     let Geometry { world, models, props, .. } = &scene.geometry;
     let mut findings = Vec::new();
-    let has_uv_area = |triangle: &Triangle| {
-        let [a, b, c] = triangle.uv;
-        triangle.surface.is_drawn() && (b - a).perp_dot(c - a).abs() > 0.0
-    };
+    let has_uv_area = |triangle: &Triangle| triangle.surface.is_drawn() && surface::has_uv_area(triangle.uv);
     if !scene.materials.is_empty() && !world.iter().chain(models.iter().flatten()).any(has_uv_area) {
         let message = "no triangle has any UV area, so the bins say little: where UVs do not change, the bin is 15";
         findings.push(NO_UV_AREA.finding(message).with_fix("compile or export the level with its UVs"));

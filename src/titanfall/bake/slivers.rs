@@ -9,7 +9,6 @@ use glam::{DMat3, DVec3, Mat3, Vec3};
 
 use super::geometry::Triangle;
 use super::shape::Shape;
-use crate::titanfall::surface::Surface;
 
 const SHORTEST_SLIVER: f32 = 256.0;
 /// Length over width.
@@ -61,7 +60,7 @@ fn longest_edge(triangle: &Triangle) -> Vec3 {
 
 fn is_sliver(triangle: &Triangle) -> bool {
     let length_squared = longest_edge(triangle).length_squared();
-    matches!(triangle.surface, Surface::Opaque | Surface::Translucent)
+    triangle.surface.is_drawn()
         && length_squared >= SHORTEST_SLIVER * SHORTEST_SLIVER
         && length_squared >= THINNESS * triangle.normal().length()
 }

@@ -94,7 +94,7 @@ impl BspFile {
         let level = self.level(context, options)?;
         let mut findings = level.notes.clone();
         let (materials, most) = (level.materials.len(), Version::Titanfall2.most_materials());
-        let has_uv_area = |&Triangle { uv: [a, b, c], .. }: &Triangle| (b - a).perp_dot(c - a).abs() > 0.0;
+        let has_uv_area = |triangle: &Triangle| crate::titanfall::surface::has_uv_area(triangle.uv);
         let on_props =
             level.models.iter().filter(|model| !model.skins.is_empty()).flat_map(|model| &model.meshes).flatten();
         if materials == 0 {

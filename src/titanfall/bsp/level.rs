@@ -14,8 +14,9 @@ use super::placement::Placement;
 use super::props::StaticProps;
 use crate::report::{Value, count};
 use crate::titanfall::GameFiles;
+use crate::titanfall::game::Search;
 use crate::titanfall::surface::{Surface, Triangle};
-use crate::{Context, Finding, Result, Source};
+use crate::{Context, Error, Finding, Result, Source};
 
 pub(crate) struct Level {
     /// Those of the meshes, and of the skins that static props wear.
@@ -80,10 +81,7 @@ impl Level {
         notes.extend(props_left_out(&props, unusable, without_model));
         notes.extend(models.findings(search));
         notes.extend(materials.findings());
-        notes.extend(search.unreadable.iter().map(|(name, error)| {
-            let Finding { message, fix, .. } = error.into();
-            Finding { fix, ..codes::UNREADABLE_ARCHIVE.finding(format!("{name} is not searched: {message}")) }
-        }));
+        notes.extend(unreadable_archives(search));
         let evidence = Value::Map(vec![
             ("has_marked_positions", has_marked_positions.into()),
             ("prop_solid_values", props.solid_values.iter().copied().collect()),
@@ -125,4 +123,13 @@ fn props_left_out(props: &StaticProps, unusable: u32, without_model: u32) -> Opt
         (Some(fault), ..) => format!("{all} left out: {without_model} {lacking}, and of the others {fault}"),
     };
     Some(codes::STATIC_PROPS_LEFT_OUT.finding(message).with("props", unusable + without_model))
+}
+
+/// A warning for each archive that could not be searched.
+pub(crate) fn unreadable_archives(search: &Search<'_>) -> Vec<Finding> {
+    let warning = |(name, error): &(String, Error)| {
+        let Finding { message, fix, .. } = error.into();
+        Finding { fix, ..codes::UNREADABLE_ARCHIVE.finding(format!("{name} is not searched: {message}")) }
+    };
+    search.unreadable.iter().map(warning).collect()
 }

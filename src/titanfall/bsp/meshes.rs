@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use glam::{DAffine3, Vec2, Vec3};
 
 use super::lumps::{Lump, LumpKind, Lumps, Record};
-use crate::titanfall::limits::{NAME_BYTES, PLACED_MESHES, WORLD_TRIANGLES};
-use crate::titanfall::surface::{Surface, Triangle, normal_name, until_nul};
+use crate::titanfall::limits::{PLACED_MESHES, WORLD_TRIANGLES};
+use crate::titanfall::surface::{Surface, Triangle, read_name};
 use crate::{Error, Result};
 
 const TEXTURE_DATA: LumpKind = LumpKind::new(0x02, "texture data", 36);
@@ -148,11 +148,10 @@ impl Meshes {
     pub fn name(&self, texture_data: i16) -> Result<String> {
         let offset = self.name_table.record(self.texture_data.record(texture_data)?.u32(12).cast_signed())?.u32(0);
         self.names.record(offset)?;
-        let rest = &self.names.bytes[offset as usize..];
-        let name = until_nul(&rest[..rest.len().min(NAME_BYTES.max as usize + 1)]);
-        if NAME_BYTES.check(name.len())? == 0 {
-            return Err(Error::malformed(format!("the material of texture data {texture_data} has no name")));
+        let name = read_name(&self.names.bytes[offset as usize..])?;
+        match name.is_empty() {
+            true => Err(Error::malformed(format!("the material of texture data {texture_data} has no name"))),
+            false => Ok(name),
         }
-        Ok(normal_name(&String::from_utf8_lossy(name)))
     }
 }

@@ -17,6 +17,6 @@ mod props;
 mod rotation;
 
 pub use file::{BspFile, Options};
-pub(crate) use level::Level;
+pub(crate) use level::{Level, unreadable_archives};
 pub(crate) use lumps::{is_some_bsp, other_version};
 pub(crate) use materials::{Finish, Material};

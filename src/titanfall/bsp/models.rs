@@ -119,12 +119,12 @@ impl Models {
             return 0;
         }
         let (model, mut skins) = (self.models.len() as u32, Vec::new());
-        let (mut worn, mut finishes) = (HashMap::new(), vec![None; mdl.materials.len()]);
+        let (mut skin_numbers, mut finishes) = (HashMap::new(), vec![None; mdl.materials.len()]);
         for &&Placed { skin, origin, angles, scale, solid, .. } in uses {
             // A skin that the model lacks is its first.
             let skin = skin.map(usize::from).map(|skin| if skin < mdl.skins.len() { skin } else { 0 });
             let skin = skin.map(|skin| {
-                *worn.entry(skin).or_insert_with(|| {
+                *skin_numbers.entry(skin).or_insert_with(|| {
                     let finish = |&slot: &usize| {
                         let material: usize = mdl.skins[skin][slot];
                         *finishes[material]

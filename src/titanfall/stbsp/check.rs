@@ -338,9 +338,10 @@ impl StbspFile {
 fn check_usable(column: &Column<'_>, tally: &mut Tally) {
     if !column.is_readable() {
         tally.add(codes::UNREADABLE_COLUMN, || {
-            let held = column.record.histograms.map_or("no whole histograms".into(), |found| count(found, "histogram"));
+            let content =
+                column.record.histograms.map_or("no whole histograms".into(), |found| count(found, "histogram"));
             let (cells, size) = (count(column.grid().area(), "cell"), count(column.data.len(), "byte"));
-            Case::of_column(column, format!("fits no reading: it has {cells}, but its {size} are {held}")).advise(
+            Case::of_column(column, format!("fits no reading: it has {cells}, but its {size} are {content}")).advise(
                 |finding| finding.with_fix("it is kept as bytes, and pictures and exports have no values for it"),
             )
         });

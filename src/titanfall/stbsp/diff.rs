@@ -92,8 +92,11 @@ fn diff_materials<'a>(
         }
     }
     let successors: BTreeSet<&str> = renames.values().copied().collect();
-    let names = new.iter().map(|material| material.name.as_str());
-    for name in names.filter(|name| !before.contains_key(name) && !successors.contains(name)) {
+    let is_added = |now: &&Material| match before.get(now.name.as_str()) {
+        Some(had) => had.len() < after[now.name.as_str()].len() && !had.contains(now),
+        None => !successors.contains(now.name.as_str()),
+    };
+    for name in new.iter().filter(is_added).map(|now| now.name.as_str()) {
         changes.push(Change::new("material-added", format!("material {name} was added")).with("material", name));
     }
     renames

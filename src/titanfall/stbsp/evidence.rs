@@ -70,7 +70,7 @@ impl StbspFile {
             let areas = self.column_records.iter().map(|record| {
                 (Grid::between(record.lowest, record.end, end_cell).area(), record.histograms.unwrap_or(0) as u64)
             });
-            areas.filter(|&(claimed, held)| claimed == held && held > 0).count()
+            areas.filter(|&(claimed, found)| claimed == found && found > 0).count()
         });
         let (fitting, others) = (count(exclusive, "column"), grouped(inclusive));
         let reason = format!("the data fits an exclusive end in {fitting}, an inclusive one in {others}");

@@ -172,9 +172,9 @@ fn parse_column(cursor: &mut Cursor<'_>, data_size: u64) -> Result<ColumnRecord>
         histograms: None,
     };
     if record.offset.saturating_add(record.size.into()) > data_size {
-        let (size, held) = (count(record.size, "byte"), count(data_size, "byte"));
+        let (size, available) = (count(record.size, "byte"), count(data_size, "byte"));
         return Err(Error::malformed("a column points outside the column data")
-            .with_detail(format!("needs {size} from byte {} of a block of {held}", record.offset))
+            .with_detail(format!("needs {size} from byte {} of a block of {available}", record.offset))
             .with_hint("its offset or size is wrong")
             .with_remedy(Remedy::job("inspect"), "shows what is readable")
             .at(start));

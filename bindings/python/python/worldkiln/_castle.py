@@ -184,20 +184,24 @@ class Castle:
         """A picture of it. `step=N` shows it built so far, and `bare=True` only the grid."""
         return Picture(self._model().render(title, to_json(options)))
 
-    def _file(self, format: str, allow_loss: bool) -> tuple[_native.Document, str]:
+    def _file(self, format: str, allow_loss: bool, split_steps: bool) -> tuple[_native.Document, str]:
         if self._base is None:
-            return self._model().new_file(format, allow_loss)
-        return self._base.with_castle(self._model(), format, allow_loss)
+            return self._model().new_file(format, allow_loss, split_steps)
+        return self._base.with_castle(self._model(), format, allow_loss, split_steps)
 
-    def convert(self, format: Literal["aiv", "aivjson"], *, allow_loss: bool = False) -> bytes:
+    def convert(
+        self, format: Literal["aiv", "aivjson"], *, allow_loss: bool = False, split_steps: bool = False
+    ) -> bytes:
         """Its file for either edition. Each thing that is dropped or changed gives a `FindingWarning`."""
-        file, findings = self._file(format, allow_loss)
+        file, findings = self._file(format, allow_loss, split_steps)
         warn_of(findings)
         return file.convert(format, None, False)[0]
 
-    def save(self, path: AnyPath, *, allow_loss: bool = False, force: bool = False) -> list[Finding]:
+    def save(
+        self, path: AnyPath, *, allow_loss: bool = False, split_steps: bool = False, force: bool = False
+    ) -> list[Finding]:
         """Writes an `.aiv` or an `.aivjson`, and gives what was dropped or changed. Only `force` replaces a file."""
-        file, findings = self._file(_native.Castle.format_for(path), allow_loss)
+        file, findings = self._file(_native.Castle.format_for(path), allow_loss, split_steps)
         file.save(path, None, None, False, force)
         return findings_of(findings)
 

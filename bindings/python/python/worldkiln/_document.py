@@ -111,7 +111,7 @@ class Document:
 
     def repair(self, *, allow_loss: bool = False) -> tuple[Document, list[Change]]:
         """A castle file with all mended that can be, and the changes."""
-        mended, changes = self._native.repair(allow_loss)
+        mended, changes = self._native.repair(self._given({}), allow_loss)
         return Document(mended, self._options), changes_of(changes)
 
     def castle(self) -> Castle:

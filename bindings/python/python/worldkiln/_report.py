@@ -66,6 +66,10 @@ class FindingWarning(UserWarning):
         return found
 
 
+# Python shows a text once for each line of a script, which would hide the same loss in a loop's later files.
+warnings.simplefilter("always", FindingWarning, append=True)
+
+
 @dataclass(frozen=True)
 class Change:
     """One difference between two files, or one thing that a repair did."""

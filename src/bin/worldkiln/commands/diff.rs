@@ -6,7 +6,7 @@ use serde_json::json;
 use worldkiln::fs::jobs::{Compared, compare_folders};
 use worldkiln::fs::{Input, Opened, name_of};
 use worldkiln::report::{Change, count, grouped};
-use worldkiln::{Context, Document, Format, Options};
+use worldkiln::{Document, Format, Options};
 
 use super::ReadFlags;
 use crate::App;
@@ -90,21 +90,18 @@ impl Diff {
         }
         if let Some((a, b)) = only_file(&old.inputs).zip(only_file(&new.inputs)) {
             if old.inputs.len() + new.inputs.len() > 2 {
-                app.terminal.aside(format_args!(
+                app.terminal.caution(format_args!(
                     "comparing only {} with {}, not the maps beside them",
                     shown(a),
                     shown(b)
                 ));
             }
-            return self.compare(app, a, b, options);
+            let is_same = self.compare(app, a, b, options)? == Verdict::Done;
+            return Ok(Verdict::done_if(is_same && old.is_complete() && new.is_complete()));
         } else if self.picture.is_some() {
             return Err(Failure::usage("--picture draws only the difference between two castles", "name them"));
         }
-        let bar = app.terminal.progress("comparing");
-        let progress = |done, total| bar.set(done, total);
-        let compared =
-            compare_folders(&old.inputs, &new.inputs, options, &Context::default().with_progress(&progress))?;
-        drop(bar);
+        let compared = app.terminal.job("comparing", |job| compare_folders(&old.inputs, &new.inputs, options, job))?;
 
         let changes = || compared.iter().filter_map(|file| file.changes.as_ref().ok());
         let is_listed = app.terminal.is_verbose() || changes().map(Vec::len).sum::<usize>() <= MOST_LISTED;

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
+use worldkiln::Error;
 use worldkiln::fs::jobs::{Unpacked, UnpackedFile, extract_archive, open_archive, verify_archive};
 use worldkiln::report::{byte_size, count, grouped};
-use worldkiln::{Context, Error};
 
 use crate::App;
 use crate::failure::{Outcome, Verdict};
@@ -52,19 +52,16 @@ pub struct Files {
 
 impl Command {
     pub fn run(self, app: &App) -> Outcome {
-        let bar = app.terminal.progress("unpacking");
-        let progress = |done, total| bar.set(done, total);
-        let context = Context::default().with_progress(&progress);
         match self {
             Self::List { files, table } => files.list(app, &table),
             Self::Extract { files: Files { archive, patterns }, out_dir } => {
-                let unpacked = extract_archive(&archive, &patterns, &out_dir, &app.output, &context)?;
-                drop(bar);
+                let unpacked = app
+                    .terminal
+                    .job("unpacking", |job| extract_archive(&archive, &patterns, &out_dir, &app.output, job))?;
                 Ok(report(app, &archive, unpacked, |files| format!("wrote {files} to {}", shown(&out_dir))))
             }
             Self::Verify(Files { archive, patterns }) => {
-                let unpacked = verify_archive(&archive, &patterns, &context)?;
-                drop(bar);
+                let unpacked = app.terminal.job("unpacking", |job| verify_archive(&archive, &patterns, job))?;
                 Ok(report(app, &archive, unpacked, |files| format!("verified {files}")))
             }
         }

@@ -69,7 +69,9 @@ impl Inputs<'_> {
         let (positions, mut words) = (positions.to_array(), [[0; 2]; LANES]);
         for (lane, word) in words.iter_mut().enumerate() {
             let (input, position) = (self.by_seat[self.seats[lane] as usize % 64], lane_of(&positions, lane));
-            let bytes = input.get(position..position + 8).map_or_else(|| last_bytes(input, position), first_eight);
+            let bytes = input
+                .get(position..position + 8)
+                .map_or_else(|| crate::codec::last_bytes(input, position), first_eight);
             prefetch(input, position + 64);
             *word = zerocopy::transmute!(bytes);
         }
@@ -82,12 +84,6 @@ impl Inputs<'_> {
 #[cfg_attr(optimised, inline(always))]
 fn first_eight(bytes: &[u8]) -> [u8; 8] {
     bytes.first_chunk().copied().unwrap_or_default()
-}
-
-#[cold]
-#[inline(never)]
-fn last_bytes(input: &[u8], position: usize) -> [u8; 8] {
-    std::array::from_fn(|index| input.get(position + index).copied().unwrap_or(0))
 }
 
 pub(super) struct Coders<'a, S: Wide> {

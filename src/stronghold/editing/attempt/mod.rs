@@ -52,16 +52,20 @@ impl<'a> Attempt<'a> {
             Edit::PlaceMarkers { kind, ref shape, mirror, count } => self.spread_markers(kind, shape, mirror, count),
             Edit::Erase { ref shape, mirror } => self.erase(shape, mirror),
             Edit::EraseMarkers { ref shape, mirror } => self.erase_markers(shape, mirror),
-            Edit::Move { ref selection, by } => self.rearrange(selection, selection.group(castle).shifted(by)),
-            Edit::Turn { ref selection, turn } => self.rearrange(selection, selection.group(castle).turned(turn)),
-            Edit::Copy { ref selection, by, after } => self.add(selection.group(castle).shifted(by), after),
+            Edit::Move { ref selection, by } => self.rearrange(selection, selection.group(castle).shifted(by), false),
+            Edit::Turn { ref selection, turn } => self.rearrange(selection, selection.group(castle).turned(turn), true),
+            Edit::Copy { ref selection, by, after } => self.add(selection.group(castle).shifted(by), after, false),
             Edit::Paste { ref steps, ref markers, ref turns, centre, after } => {
                 TURNS.check(turns.len())?;
                 let items = (1..)
                     .zip(steps)
                     .flat_map(|(number, step)| step.iter().map(move |it| (number, it.item.canonical().at(it.tile))));
                 let group = Group { items: items.collect(), markers: markers.clone() };
-                self.add(turns.iter().fold(group, |group, &turn| group.turned(turn)).centred(centre), after)
+                self.add(
+                    turns.iter().fold(group, |group, &turn| group.turned(turn)).centred(centre),
+                    after,
+                    !turns.is_empty(),
+                )
             }
             Edit::Delete { ref selection } => self.delete(selection),
             Edit::InsertStep { after } => self.insert_step(after),

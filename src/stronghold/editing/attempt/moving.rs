@@ -9,9 +9,10 @@ use crate::{Error, Result};
 
 impl Attempt<'_> {
     /// Puts what is selected where `moved` has it.
-    pub(super) fn rearrange(&mut self, selection: &Selection, moved: Group) -> Result<()> {
+    pub(super) fn rearrange(&mut self, selection: &Selection, moved: Group, is_turned: bool) -> Result<()> {
         self.preview.markers.clone_from(&moved.markers);
-        self.fit_all(&moved.items, &Occupancy::of(self.castle.placements().filter(|entry| !selection.has(entry))))?;
+        let others = self.castle.placements().filter(|entry| !selection.has(entry));
+        self.fit_all(&moved.items, Occupancy::of(others), is_turned)?;
         moved.markers.iter().try_for_each(|&marker| self.require_on_grid(marker))?;
         let steps = (1..).zip(&mut self.edited.steps);
         let all = steps.flat_map(|(number, step)| step.pieces.iter_mut().map(move |(_, placed)| (number, placed)));
@@ -28,7 +29,7 @@ impl Attempt<'_> {
     }
 
     /// Adds all but the keep as new steps.
-    pub(super) fn add(&mut self, Group { mut items, markers }: Group, after: usize) -> Result<()> {
+    pub(super) fn add(&mut self, Group { mut items, markers }: Group, after: usize, is_turned: bool) -> Result<()> {
         items.retain(|(_, placed)| placed.item != Item::KEEP);
         if items.is_empty() && markers.is_empty() {
             return Err(Error::refused("there is nothing to copy").with_hint("a castle has only one keep"));
@@ -37,7 +38,7 @@ impl Attempt<'_> {
             return Err(Error::refused(format!("an {} cannot be built", junk.item)));
         }
         self.preview.markers.clone_from(&markers);
-        self.fit_all(&items, &Occupancy::of(self.castle.placements()))?;
+        self.fit_all(&items, Occupancy::of(self.castle.placements()), is_turned)?;
         self.applied.selection.markers = self.add_markers(markers)?.into_iter().collect();
         let by_step = items.chunk_by(|a, b| a.0 == b.0);
         let whole = by_step.map(|run| Step { placements: run.iter().map(|entry| entry.1).collect(), pause: false });
@@ -50,13 +51,17 @@ impl Attempt<'_> {
         Ok(())
     }
 
-    fn fit_all(&mut self, placements: &[(usize, Placement)], occupancy: &Occupancy) -> Result<()> {
+    fn fit_all(&mut self, placements: &[(usize, Placement)], mut occupancy: Occupancy, is_turned: bool) -> Result<()> {
         let mut first_clash = None;
-        for &(_, placed) in placements {
+        for &(step, placed) in placements {
             let clashes: Vec<_> = occupancy.clashes(placed).collect();
             first_clash = first_clash.or(clashes.first().copied());
             self.preview.marked.extend(clashes.iter().map(|clash| clash.tile));
             if clashes.is_empty() { &mut self.preview.placed } else { &mut self.preview.refused }.push(placed);
+            // A yard does not turn with its building, so things that were turned can be in each other's way.
+            if is_turned {
+                occupancy.take(placed, Some(step));
+            }
         }
         first_clash.map_or(Ok(()), |clash| Err(clash.refusal()))
     }

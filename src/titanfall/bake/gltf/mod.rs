@@ -68,10 +68,11 @@ pub(super) fn read(source: &dyn Source, game: &GameFiles, context: Context<'_>) 
 
     // Meshes can share their data, so the total is checked before any is read.
     let sizes = places.keys().map(|&mesh| meshes::size(&root, &root.meshes[mesh]));
-    let [vertices, mut held] = sizes.fold([0_u64; 2], |all, own| [0, 1].map(|at| all[at].saturating_add(own[at])));
-    TRIANGLES.check(held).and(PLACED_VERTICES.check(vertices))?;
+    let [vertices, mut triangles] = sizes.fold([0_u64; 2], |all, own| [0, 1].map(|at| all[at].saturating_add(own[at])));
+    TRIANGLES.check(triangles).and(PLACED_VERTICES.check(vertices))?;
 
     let game = game.search(context);
+    scene.notes.extend(crate::titanfall::bsp::unreadable_archives(&game));
     let (mut meshes, mut room, mut unnamed) = (Meshes::new(&root, &data, &game), ROOM_FOR_COPIES, 0);
     for (&index, places) in &places {
         let mesh = &root.meshes[index];
@@ -91,8 +92,8 @@ pub(super) fn read(source: &dyn Source, game: &GameFiles, context: Context<'_>) 
                 continue;
             }
             room -= if is_model && is_wide { size } else { 0 };
-            held += if number > 0 { size } else { 0 };
-            TRIANGLES.check(held)?;
+            triangles += if number > 0 { size } else { 0 };
+            TRIANGLES.check(triangles)?;
             parts.iter().for_each(|(triangles, finish)| scene.add_to_world(placed(triangles, place), *finish));
         }
         let name = |primitive: &Primitive| meshes::game_name(root.materials.get(primitive.material?)?);

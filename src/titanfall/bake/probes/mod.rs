@@ -30,7 +30,6 @@ use crate::{Context, Error, Remedy, Result};
 const LONGEST_RUN: i32 = 32;
 
 /// The probes of this shard.
-#[derive(Default)]
 pub(super) struct Plan {
     /// Those of each column that has any.
     pub columns: Vec<(ColumnAt, Vec<CellProbes>)>,

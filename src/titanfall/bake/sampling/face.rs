@@ -13,7 +13,7 @@ use crate::titanfall::bake::shape::{Leaf, Paint};
 use crate::titanfall::bake::tree::{Lanes, WIDTH};
 
 /// Mip bins of one material. A histogram key is `material * BINS + bin`.
-pub(in crate::titanfall::bake) const BINS: u32 = 16;
+pub(in crate::titanfall::bake) const BINS: u32 = crate::titanfall::stbsp::BINS as u32;
 /// A surface must be nearer by this factor to replace another, so that those in one plane do not flicker.
 pub(super) const DEPTH_BIAS: f32 = 1.0001;
 /// A translucent surface, such as a decal, is also seen when it lies in the plane of what is behind it.
@@ -59,7 +59,6 @@ impl Binning {
 }
 
 /// The samples that can still see into a box.
-#[derive(Default)]
 pub(super) struct Listed {
     /// Each is its tile times 16, plus its lane.
     pub samples: Vec<u32>,

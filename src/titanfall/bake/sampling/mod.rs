@@ -10,8 +10,8 @@ mod tally;
 mod trace;
 mod view;
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Mutex, PoisonError};
 
 use fearless_simd::Level;
 use glam::Vec3;
@@ -22,6 +22,7 @@ pub(super) use self::portrait::Portraits;
 use self::sampler::Sampler;
 use super::options::Quality;
 use super::stage::Stage;
+use crate::lock::locked;
 use crate::{Context, Result};
 
 /// More probes than this are shared between threads.
@@ -76,7 +77,7 @@ impl<'a> Samplers<'a> {
     fn task(&self, owners: &[usize], eyes: &[Vec3]) -> Result<Vec<(usize, Histogram)>> {
         self.context.check_cancelled()?;
         let sampler = &self.samplers[rayon::current_thread_index().unwrap_or(0) % self.samplers.len()];
-        let mut sampler = sampler.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut sampler = locked(sampler);
         sampler.sample(eyes);
         let mut first = 0;
         let cell = |same: &[usize]| {

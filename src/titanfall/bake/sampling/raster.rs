@@ -37,7 +37,7 @@ impl Face<'_> {
         );
     }
 
-    /// Draws a tree that lies within `window`.
+    /// Draws a tree for the samples that are `open`.
     #[cfg_attr(optimised, inline(always))]
     pub fn draw_within<S: Simd>(&mut self, simd: S, node: &Node<Leaf>, open: Open) {
         match open {

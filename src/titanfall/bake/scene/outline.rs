@@ -10,10 +10,10 @@ const SHORTEST_LINE: i64 = 8;
 /// More lines than this would only blacken a picture.
 const MOST_LINES: usize = 40_000;
 /// Props are drawn too if they have no more triangles than this in all.
-const MOST_PROP_TRIANGLES: usize = 2_000_000;
+const MOST_PROP_TRIANGLES: u64 = 2_000_000;
 
 pub(super) fn of(Geometry { world, models, props, .. }: &Geometry) -> Vec<[[f32; 2]; 2]> {
-    let are_few = props.iter().map(|prop| models[prop.model as usize].len()).sum::<usize>() <= MOST_PROP_TRIANGLES;
+    let are_few = props.iter().map(|prop| models[prop.model as usize].len() as u64).sum::<u64>() <= MOST_PROP_TRIANGLES;
     let placed = props.iter().filter(|prop| are_few && prop.is_solid).flat_map(|prop| {
         let place = |&old: &Triangle| Triangle { corners: old.corners.map(|at| prop.origin + prop.matrix * at), ..old };
         models[prop.model as usize].iter().map(place)

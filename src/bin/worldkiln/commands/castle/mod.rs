@@ -73,7 +73,7 @@ fn is_batch(paths: &[PathBuf]) -> bool {
 /// A castle keeps its name and subfolders. A JSON document gets the extension of the castle that it holds.
 fn place_in(out_dir: &Path, input: &Input) -> PathBuf {
     match (Format::split_name(&name_of(&input.path)), input.format) {
-        (Some((_, Format::Json)), held) => input.output_in(out_dir, held.unwrap_or(Format::Aiv).extension()),
+        (Some((_, Format::Json)), format) => input.output_in(out_dir, format.unwrap_or(Format::Aiv).extension()),
         _ => input.place_in(out_dir),
     }
 }

@@ -49,7 +49,12 @@ impl Mended {
 impl Repair {
     pub fn run(self, app: &App) -> Outcome {
         match (&self.out_dir, self.paths.as_slice()) {
-            (None, [input, output]) if !output.is_dir() => self.repair_one(app, input, Some(output)),
+            (None, [input, output]) if !output.is_dir() => {
+                if self.dry_run && output.is_file() {
+                    app.terminal.caution(format_args!("{} is taken for OUT, and is not read", shown(output)));
+                }
+                self.repair_one(app, input, Some(output))
+            }
             (None, [input]) if self.dry_run && !super::is_batch(&self.paths) => self.repair_one(app, input, None),
             (None, _) if !self.dry_run => {
                 Err(Failure::usage("repair needs IN and OUT", "for several castles, add --out-dir DIR or --dry-run"))

@@ -1,9 +1,8 @@
 //! `worldkiln stbsp compare`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde::Serialize;
-use worldkiln::fs::jobs::{RetailLevel, retail_level};
 use worldkiln::fs::{is_dash, name_of};
 use worldkiln::report::Summary;
 
@@ -68,23 +67,4 @@ impl Compare {
         }
         Ok(Verdict::Done)
     }
-}
-
-/// Tells an owner of Titanfall 2, whose game is among `paths`, how to hold a bake against the game's own file.
-pub fn suggest_comparison(app: &App, paths: &[PathBuf]) {
-    let Some(RetailLevel { name, game, archive, stbsp, .. }) = paths.iter().find_map(|path| retail_level(path)) else {
-        return;
-    };
-    let typed = |path: &Path| match shown(path) {
-        plain if plain.chars().all(|c| c.is_alphanumeric() || "_-./:\\".contains(c)) => plain,
-        // A backslash before the closing quote would escape it on Windows.
-        other => format!("\"{}\"", other.trim_end_matches('\\')),
-    };
-    let [game, archive, stbsp] = [&game, &archive, &stbsp].map(|path| typed(path));
-    app.terminal.aside(format_args!(
-        "\nTo see how close a bake comes to the game's own, run these, and report what the last one prints:
-  worldkiln vpk extract {archive} maps --out-dir {name}
-  worldkiln stbsp bake {name}/maps/{name}.bsp {name}/ours.stbsp --game {game} --like {stbsp}
-  worldkiln stbsp compare {stbsp} {name}/ours.stbsp"
-    ));
 }

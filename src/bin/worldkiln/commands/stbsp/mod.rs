@@ -14,8 +14,6 @@ use worldkiln::titanfall::stbsp::StbspFile;
 use crate::App;
 use crate::failure::Outcome;
 
-pub use compare::suggest_comparison;
-
 #[derive(Debug, clap::Subcommand)]
 pub enum Command {
     /// List the materials that are seen from a position, with their bins
