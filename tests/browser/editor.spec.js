@@ -195,7 +195,7 @@ test("unsaved work survives Esc and a reload, and a changed file is not overwrit
   folder,
   view,
 }) => {
-  await openKeep(folder, view);
+  const { writeElsewhere } = await openKeep(folder, view);
   await choose(page, "low wall");
   await stroke(page, [10, 10], [14, 10]);
   await hover(page, [10, 20]);
@@ -211,7 +211,7 @@ test("unsaved work survives Esc and a reload, and a changed file is not overwrit
   await expect(steps(page)).toHaveText(["Keep", "Low wall × 5"]);
   await expect(page.getByLabel("Undo")).toBeEnabled();
 
-  folder.write("mine.aivjson", "changed elsewhere");
+  await writeElsewhere("mine.aivjson", "changed elsewhere");
   await press(page, "Save");
   await expect(page.getByRole("dialog")).toContainText("changed on disk");
   await page.keyboard.press("Escape");

@@ -7,7 +7,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test as base, expect } from "@playwright/test";
 import { BINARY, stage, startViewer } from "./driving.js";
-import { copySavesTo, openOnSite, startSite } from "./site.js";
+import { copySavesTo, openOnSite, putInBrowser, startSite } from "./site.js";
 
 export const CORPUS = process.env.WORLDKILN_CORPUS;
 
@@ -39,7 +39,7 @@ export const test = base.extend({
     rmSync(root, { recursive: true });
   },
 
-  /** Opens the scratch folder, or with `samples` no folder at all. It gives a way to kill what does the work. */
+  /** Opens the scratch folder, or with `samples` no folder at all. It gives ways to kill the work and to change a file. */
   view: async ({ context, page, folder, onSite }, use) => {
     const [errors, servers, site] = [[], [], onSite && (await startSite())];
     const isServed = () => servers.every((server) => !server.killed);
@@ -59,7 +59,11 @@ export const test = base.extend({
       await expect(page.locator("#notice .waiting")).toHaveCount(0);
       if (samples) await expect(page.getByRole("button", { name: /mp_outpost\.stbsp/ })).toBeAttached();
       const kill = () => (server ? server.kill("SIGKILL") && once(server, "close") : page.goto("about:blank"));
-      return { kill, site };
+      const writeElsewhere = (name, bytes) => (
+        folder.write(name, bytes),
+        site && putInBrowser(page, folder.path("."), [name])
+      );
+      return { kill, site, writeElsewhere };
     });
     for (const each of context.pages()) await each.close();
     servers.forEach((server) => server.kill());

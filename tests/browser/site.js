@@ -43,7 +43,8 @@ export async function copySavesTo(context, root) {
       const reply = bytes?.byteLength < 100_000 && !isRefused ? new TextDecoder().decode(bytes) : "";
       if (!/^{"path":"[^":]*","findings"/.test(reply)) return;
       const { path } = JSON.parse(reply);
-      let handle = await (await navigator.storage.getDirectory()).getDirectoryHandle("opened");
+      let handle = (await (await navigator.storage.getDirectory()).values().next()).value;
+      if (!handle) return;
       for (const part of path.split("/").slice(0, -1)) handle = await handle.getDirectoryHandle(part);
       const file = await (await handle.getFileHandle(path.split("/").at(-1))).getFile();
       await window.copySave(path, new Uint8Array(await file.arrayBuffer()).toBase64());

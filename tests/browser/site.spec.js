@@ -104,7 +104,7 @@ test("real folders and files can be dragged in, and levels join their index", as
 test("a Worker that runs out of memory gives way to a fresh one, with the drafts", async ({ page, folder, view }) => {
   await openKeep(folder, view);
   await buildWell(page);
-  const [worker] = page.workers();
+  const [[worker], shown] = [page.workers(), await page.getByRole("listbox").elementHandle()];
   // Its next question to the Worker makes the module stop, as it does when its memory cannot grow.
   await worker.evaluate(() => {
     TextDecoder.prototype.decode = () => {
@@ -112,6 +112,7 @@ test("a Worker that runs out of memory gives way to a fresh one, with the drafts
     };
   });
   await expect(page.locator(".toast")).toContainText("ran out of memory");
+  await shown.waitForElementState("hidden");
   await expect.poll(() => page.workers().length === 1 && page.workers()[0] !== worker).toBe(true);
   await expect(steps(page)).toHaveText(["Keep", "Well"]);
   await choose(page, "inn");

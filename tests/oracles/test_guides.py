@@ -37,7 +37,7 @@ def commands_of(guide, shell):
 @pytest.mark.parametrize("guide", COMMAND_GUIDES, ids=lambda guide: guide.stem)
 def test_a_guide_can_be_followed_in_sh_and_powershell_to_the_same_files(guide, tmp_path):
     # Only `diff` may end with 1, for a difference.
-    checks = {"sh": "[ $? -le {} ] || exit 9", "pwsh": "if ($LASTEXITCODE -gt {}) {{ exit 9 }}"}
+    checks = {"sh": "[ $? -le {} ] || exit 9", "pwsh": "if ($LASTEXITCODE -gt {}) {{ exit 9 }}; $LASTEXITCODE = 0"}
     written = []
     for shell, check in checks.items():
         lines = [f"{it}\n{check.format(int(it.startswith('worldkiln diff')))}" for it in commands_of(guide, shell)]

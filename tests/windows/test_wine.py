@@ -149,7 +149,8 @@ class Console:
 def test_a_double_click_opens_the_viewer_and_a_terminal_prints_the_help(wine):
     (_, program), environment = wine
     with Console(wine[0], environment) as console:
-        assert console.ask("files")["first"] == "castle/kilnhold.aiv"
+        assert isinstance(console.ask("installs"), list)
+        console.wait_for("showingthebuilt-insamples")
     with Console(["wine", "cmd", "/k", spelled(Path(program))], environment) as console:
         console.wait_for("Usage:.*Commands:")
         os.write(console.screen, b"exit\r")

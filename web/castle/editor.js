@@ -46,6 +46,8 @@ export async function openCastle(host) {
   let checked = session.plan;
   const check = newestOnly(async (/** @type {Plan} */ plan) => {
     await new Promise((resolve) => setTimeout(resolve, CHECK_DELAY_MS));
+    // A save that is under way can take the castle to another name.
+    await session.settled;
     const isCurrent = () => plan === session.plan && !host.closed.aborted;
     const findings = isCurrent() && (await get("check", { file: file.path }));
     if (!isCurrent()) return;

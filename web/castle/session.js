@@ -59,6 +59,11 @@ export class Session {
     return this.#cursor.step;
   }
 
+  /** Settles once the work that is in the queue now is done. */
+  get settled() {
+    return this.#queue;
+  }
+
   /** @returns {number | undefined} */
   get stepId() {
     return this.plan.steps[this.step - 1]?.id;

@@ -1,7 +1,6 @@
 //! The workbench in a Web Worker. It takes the same requests as `worldkiln view`, and gives the same replies.
 //!
-//! It speaks to its host through two imports, so building it needs no tool but Rust.
-#![cfg(target_arch = "wasm32")]
+//! It speaks to its host through two imports, so building it needs no tool but Rust. It links only for WebAssembly.
 
 mod host;
 mod store;
