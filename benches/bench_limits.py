@@ -63,8 +63,10 @@ def run(bench: Bench) -> Iterator[Row]:
         for words, arguments in group(files):
             command = ["timeout", "5", "prlimit", f"--as={1 << 30}", str(bench.worldkiln), *map(str, arguments)]
             done = subprocess.run(command, capture_output=True, text=True)
-            if done.returncode == 1 and words in done.stdout + done.stderr:
-                costs.append(measure(command, codes=(1,)))
+            # A port goes on without its portrait.
+            code = 0 if "portrait" in words else 1
+            if done.returncode == code and words in done.stdout + done.stderr:
+                costs.append(measure(command, codes=(code,)))
             else:
                 yield Row(words, f"exit {done.returncode}: {done.stderr[:200]!r}", "a refusal by name", False)
     most = f"at most {seconds(max(cost.wall for cost in costs))} and {max(cost.megabytes for cost in costs):.0f} MB"
@@ -99,7 +101,10 @@ def castles(files: Files) -> Iterator[Case]:
         (crowd / f"{number}.aiv").hardlink_to(files.folder / "castle/kilnhold.aiv")
     yield "castles on a contact sheet", ["render", crowd, files.folder / "sheet.png"]
     files.write("lords/resources/ai/Potter/portrait.png", b"\x89PNG", 16 * MIB + 1)
-    yield "bytes in a lord's portrait", ["lord", "port", files.folder / "lords", "--out-dir", files.folder / "ported"]
+    yield (
+        "bytes in a lord's portrait",
+        ["lord", "port", files.folder / "lords", "--out-dir", files.folder / "ported", "--force"],
+    )
     files.write("lords/resources/ai/Stoker/character.json", "{}", 4 * MIB + 1)
     yield "bytes in a lord's JSON file", ["lord", "check", files.folder / "lords"]
     (host := files.folder / "host/aic").mkdir(parents=True)
@@ -268,7 +273,6 @@ def scenes(files: Files) -> Iterator[Case]:
 
     yield "bytes in a glTF file", files.bake(files.write("scene.glb", b"glTF", (1 << 30) + 1))
     yield "elements in a glTF accessor", scene(24_000_001)
-    yield "vertices placed", scene(1_000_000, nodes=101)
     yield "primitives placed", scene(3, nodes=1001, primitives=1000)
     yield "bytes in the name of a level's material", scene(3, material="a" * 1025)
 

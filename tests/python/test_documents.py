@@ -99,7 +99,11 @@ def test_a_wrong_option_or_model_is_named(samples):
 
 @pytest.mark.parametrize(
     ("name", "option", "value"),
-    [("vtex", "border", 2), ("stbsp/plaza.stbsp", "pair_order", "coverage-first"), ("minimap/100.worldDir", "texture_flip", True)],
+    [
+        ("vtex", "border", 2),
+        ("stbsp/plaza.stbsp", "pair_order", "coverage-first"),
+        ("minimap/100.worldDir", "texture_flip", True),
+    ],
 )
 def test_a_keyword_overrides_an_open_point_as_its_flag_does(name, option, value, samples, worldkiln):
     flag = [f"--{option.replace('_', '-')}", *([] if value is True else [value])]
