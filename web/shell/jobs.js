@@ -28,7 +28,7 @@ function flag(label, option) {
 }
 
 function lossChoices() {
-  const split = flag("Give each item of a crowded step its own", "split_steps");
+  const split = flag("Split crowded steps, so that all is built", "split_steps");
   const loss = flag("Drop what the format cannot hold", "allow_loss");
   return {
     rows: [split.row, loss.row],
@@ -68,7 +68,7 @@ async function run(title, query) {
     );
     const blob = name && new Blob([bytes]);
     const findings = groups.length > 0 && h("div", { class: "scrolls" }, ...groups.flatMap(groupRows));
-    const words = h("p", { class: "summary", role: "status" }, capital(summary.replace(/ {2,}/g, " ").trim()));
+    const words = h("div", { role: "status" }, prose(summary.replace(/ {2,}/g, " ").trim(), "summary"));
     const take = blob && button(`Download ${name}`, () => (download(name, blob), stopper.abort()), "primary");
     // Until then, leaving the page would lose the result.
     if (!blob) stopper.abort();
