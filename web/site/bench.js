@@ -84,7 +84,10 @@ export class Bench {
     let looksAnew = ["files", "open", "join", "lords", "job/games", "castle/save"].includes(request.name);
     // This ends, since a request fetches each file once.
     for (; ; looksAnew = true) {
-      if (tree.isChanged && looksAnew) [tree.isChanged] = [false, this.#call("forget_files")];
+      if (tree.isChanged && looksAnew) {
+        this.#call("forget_files");
+        tree.isChanged = false;
+      }
       this.#call("serve");
       if (!(await tree.catchUp())) break;
     }

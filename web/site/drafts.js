@@ -1,12 +1,10 @@
 // Unsaved castles, which wait in the browser's storage.
 
 import { keep, recallAll } from "./database.js";
+import { isInOpenedFolder } from "./names.js";
 
-/**
- * New and dropped castles have a folder with a colon in its name, and are at hand whichever folder is open.
- * @type {(folder: string, name: string) => string}
- */
-const keyOf = (folder, name) => `draft\n${/^[^/]*: /.test(name) ? "" : folder}\n${name}`;
+/** @type {(folder: string, name: string) => string} */
+const keyOf = (folder, name) => `draft\n${isInOpenedFolder(name) ? folder : ""}\n${name}`;
 
 export class Drafts {
   /** @type {Map<string, Uint8Array>} */

@@ -3,6 +3,7 @@
 import { Bench } from "./bench.js";
 import { keep, recall } from "./database.js";
 import { crashOf } from "./module.js";
+import { isInOpenedFolder } from "./names.js";
 import { VERSION } from "./version.js";
 
 /** @import { Dropped } from "../types.js" */
@@ -55,7 +56,7 @@ async function addSamples() {
 async function show(next, files) {
   sampler?.terminate();
   joins.length = 0;
-  tree.remove((name) => !/^[^/]*: /.test(name));
+  tree.remove(isInOpenedFolder);
   const { handle } = (folder = next);
   const permission = await handle?.queryPermission?.({ mode: "read" });
   files ??= permission === "granted" ? [{ name: "", handle }] : undefined;

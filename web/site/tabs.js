@@ -38,7 +38,10 @@ function hear({ id, event, detail, told, isNew, ...answer }) {
   waiting.get(id)?.(answer);
   waiting.delete(id);
   if (isNew && hasLeader) hear({ event: "restart" });
-  if (told) [lasting, hasLeader] = [told, true, someoneLeads.resolve(undefined)];
+  if (told) {
+    [lasting, hasLeader] = [told, true];
+    someoneLeads.resolve(undefined);
+  }
   if (event === "restart") for (const each of waiting.keys()) hear({ id: each, problem: detail ?? HANDED_OVER });
   if (event) events.dispatchEvent(new CustomEvent(event, { detail }));
 }

@@ -3,6 +3,9 @@
 // The workbench cannot wait, and a browser hands over and writes files only after a wait. So whatever a request lacks is
 // noted, and the request fails and is made again once `catchUp` has done that.
 
+import { nameOf } from "../words.js";
+import { isInOpenedFolder } from "./names.js";
+
 /** @import { Dropped } from "../types.js" */
 
 /**
@@ -21,11 +24,8 @@ const MOST_ALIKE = 2000;
 /** @param {string} name */
 const extensionOf = (name) => name.slice(name.lastIndexOf("."));
 
-/** @param {string} name */
-const leafOf = (name) => name.slice(name.lastIndexOf("/") + 1);
-
 /** @type {(name: string, entry: Entry) => Promise<FileSystemFileHandle | undefined>} */
-const handleOf = async (name, { handle, folder }) => handle ?? folder?.getFileHandle(leafOf(name));
+const handleOf = async (name, { handle, folder }) => handle ?? folder?.getFileHandle(nameOf(name));
 
 export class Tree {
   /** @type {Map<string, Entry>} */
@@ -78,7 +78,7 @@ export class Tree {
    * @type {(prefix: string, root: FileSystemDirectoryHandle) => Promise<void>}
    */
   async #searchUnder(prefix, root) {
-    const isInside = (/** @type {string} */ name) => (prefix ? name.startsWith(prefix) : !/^[^/]*: /.test(name));
+    const isInside = (/** @type {string} */ name) => (prefix ? name.startsWith(prefix) : isInOpenedFolder(name));
     const unseen = new Set([...this.entries.keys()].filter(isInside));
     const waiting = [{ start: prefix, folder: root }];
     for (const { start, folder } of waiting) {
@@ -143,7 +143,7 @@ export class Tree {
   /** @type {(name: string, why: string) => never} */
   #lack(name, why) {
     if (this.savesInPlace(name) && !this.#fetched.has(name)) this.#lacking.add(name);
-    throw new Error(`cannot read ${leafOf(name)}: ${this.#fetched.get(name) ?? why}`);
+    throw new Error(`cannot read ${nameOf(name)}: ${this.#fetched.get(name) ?? why}`);
   }
 
   /** @type {(name: string, bytes: Uint8Array, replace: boolean) => void} */
@@ -219,16 +219,16 @@ export class Tree {
     const [known, root] = [this.entries.get(name), this.folders.get("")];
     let handle = known?.handle;
     const folder = handle ? undefined : (known?.folder ?? (root && (await this.#folderFor(root, name))));
-    const isNew = folder && !(await folder.getFileHandle(leafOf(name)).catch(() => undefined));
+    const isNew = folder && !(await folder.getFileHandle(nameOf(name)).catch(() => undefined));
     if (!replace && folder && !isNew) throw new Error("there is such a file already");
-    handle ??= await folder?.getFileHandle(leafOf(name), { create: true });
+    handle ??= await folder?.getFileHandle(nameOf(name), { create: true });
     if (!handle) throw new Error("no folder is open to save in");
     try {
       const stream = await handle.createWritable();
       await stream.write(bytes);
       await stream.close();
     } catch (error) {
-      if (isNew) await folder.removeEntry(leafOf(name));
+      if (isNew) await folder.removeEntry(nameOf(name));
       throw error;
     }
     if (known) this.#set(name, { ...known, file: await handle.getFile() });
