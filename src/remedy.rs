@@ -52,12 +52,18 @@ impl Remedy {
         SPELLING.get_or_init(|| spell);
     }
 
+    /// What follows `worldkiln` on a command line, such as `castle repair --allow-loss`, for a front end to spell it with.
+    pub fn arguments(self) -> String {
+        let flag = self.option.map(|option| format!("--{}", option.replace('_', "-")));
+        [self.job, flag.as_deref(), self.value].into_iter().flatten().collect::<Vec<_>>().join(" ")
+    }
+
     /// `advice`, with this remedy and its effect as a further clause.
     pub(crate) fn added_to(self, advice: Option<String>, effect: &str) -> String {
         advice.map_or_else(|| format!("{self} {effect}"), |advice| format!("{advice}; {self} {effect}"))
     }
 
-    fn in_plain_words(self) -> String {
+    pub(crate) fn in_plain_words(self) -> String {
         let job = self.job.map(|job| format!("the job `{job}`"));
         let value = self.value.map(|value| format!(" = {value}")).unwrap_or_default();
         let option = self.option.map(|option| format!("the option `{option}{value}`"));
@@ -82,5 +88,6 @@ mod tests {
         let error = Error::refused("no").with_remedy(Remedy::FORCE, "replaces it").with_remedy(export, "works");
         let words = "the option `force` replaces it; the job `vtex export` with the option `level = N` works";
         assert_eq!((error.hint(), error.remedies()), (Some(words), &[Remedy::FORCE, export][..]));
+        assert_eq!([export, Remedy::ALLOW_LOSS].map(Remedy::arguments), ["vtex export --level N", "--allow-loss"]);
     }
 }

@@ -100,8 +100,8 @@ pub fn find_installs() -> Vec<Install> {
     let mut found = Vec::new();
     for (source, shop) in shops {
         // Removing a game can leave its empty folder.
-        let games = entries(&shop).into_iter().filter_map(|path| Some((Game::of_folder(&name_of(&path))?, path)));
-        found.extend(games.filter(|(_, path)| !entries(path).is_empty()).map(|(game, path)| (game, source, path)));
+        let games = entries(&shop).filter_map(|path| Some((Game::of_folder(&name_of(&path))?, path)));
+        found.extend(games.filter(|(_, path)| entries(path).next().is_some()).map(|(game, path)| (game, source, path)));
     }
     // On Linux, Steam gives each game a Windows user of its own.
     let prefixes = steam.iter().flat_map(|library| entries(&under(library, "steamapps/compatdata")));
@@ -143,6 +143,6 @@ fn under(folder: &Path, rest: &str) -> PathBuf {
     rest.split('/').fold(folder.to_owned(), |path, part| path.join(part))
 }
 
-fn entries(folder: &Path) -> Vec<PathBuf> {
-    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect()
+fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
 }

@@ -1,7 +1,9 @@
 //! A thing that a castle is built of.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::str::FromStr;
+use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
@@ -13,8 +15,8 @@ use crate::picture::Colour;
 /// A wall, a building or anything else that a step can place. It keeps an id that no edition knows, too.
 ///
 /// It displays as its name, and parses from that or from its key. In JSON it is its key, such as `"high-wall"`.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
+#[serde(try_from = "String")]
 pub struct Item(Id);
 
 /// All three hold 32 bits, so that an item travels in two registers.
@@ -91,10 +93,17 @@ impl Item {
 
     /// Its stable name for programs: `engineers-guild`.
     pub fn key(self) -> String {
+        self.borrowed_key().into_owned()
+    }
+
+    fn borrowed_key(self) -> Cow<'static, str> {
+        static KEYS: LazyLock<Vec<String>> = LazyLock::new(|| {
+            CATALOG.iter().map(|entry| entry.name.to_lowercase().replace('\'', "").replace(' ', "-")).collect()
+        });
         match self.0 {
-            Id::Known(_) => self.to_string().to_lowercase().replace('\'', "").replace(' ', "-"),
-            Id::UnknownAiv(id) => format!("aiv:{id}"),
-            Id::UnknownJson(id) => format!("aivjson:{id}"),
+            Id::Known(index) => KEYS[index as usize].as_str().into(),
+            Id::UnknownAiv(id) => format!("aiv:{id}").into(),
+            Id::UnknownJson(id) => format!("aivjson:{id}").into(),
         }
     }
 
@@ -209,8 +218,8 @@ impl FromStr for Item {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        static NAMES: std::sync::LazyLock<Vec<String>> =
-            std::sync::LazyLock::new(|| CATALOG.iter().map(|entry| folded(entry.name)).collect());
+        static NAMES: LazyLock<Vec<String>> =
+            LazyLock::new(|| CATALOG.iter().map(|entry| folded(entry.name)).collect());
         let item = match text.split_once(':') {
             // Ids 0 and 1 are the empty tile and the border.
             Some(("aiv", id)) => id.parse().ok().filter(|&id| id > 1).map(Self::from_aiv_id),
@@ -229,6 +238,12 @@ impl TryFrom<String> for Item {
 
     fn try_from(text: String) -> Result<Self, Error> {
         text.parse()
+    }
+}
+
+impl Serialize for Item {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&self.borrowed_key())
     }
 }
 

@@ -12,9 +12,9 @@ use super::reply::Reply;
 use super::report::{Archive, Report};
 use super::session::Session;
 use super::{files, lords};
-use crate::report::{Value, count, grouped};
+use crate::report::{count, grouped};
 use crate::stronghold::Loss;
-use crate::stronghold::lord::{Choice, Pack};
+use crate::stronghold::lord::{Choice, Pack, file_of};
 use crate::titanfall::bake::{self, Scene};
 use crate::{Context, Converted, Document, Error, Finding, Folder, Format, Meter, Options, Result};
 
@@ -121,7 +121,7 @@ impl Job<'_> {
             findings.unwrap_or_else(|refusal| failure(&refusal)).iter().for_each(|finding| report.add(input, finding));
             Ok(())
         })?;
-        let summary = format!("checked {}: {}", count(inputs.len(), "file"), report.counts());
+        let summary = format!("checked {}: {}", count(inputs.len(), "file"), report.counts);
         let csv = report.to_csv();
         Ok(report.reply(summary, Some((format!("{}.csv", self.stem("findings")), csv))))
     }
@@ -183,14 +183,13 @@ impl Job<'_> {
         let pack = Pack::read(&Context::new(name, &*files), &Choice { aic, aiv, troops })?;
         pack.ensure_chosen()?;
         let (mut report, mut archive, mut unported) = (Report::new(), Archive::new(), Vec::new());
-        let file_of = |finding: &Finding| finding.detail("file").map(Value::to_string).unwrap_or_default();
-        pack.findings().iter().for_each(|finding| report.add(&file_of(finding), finding));
+        pack.findings().iter().for_each(|finding| report.add(file_of(finding), finding));
         self.each(
             pack.lords(),
             |lord, context| lord.port(&context.with_file(name, &*files), &self.options.castle),
             |lord, ported| {
                 let ported = ported?;
-                ported.findings.iter().for_each(|finding| report.add(&file_of(finding), finding));
+                ported.findings.iter().for_each(|finding| report.add(file_of(finding), finding));
                 unported.extend(ported.files.is_empty().then(|| lord.name().to_owned()));
                 ported
                     .files

@@ -52,7 +52,7 @@ pub use dispatch::Workbench;
 pub use job_choice::{JobChoice, JobKind};
 pub use names::{DROP, ensure_plain, is_listed, is_listed_when_picked};
 pub use refusal::Refusal;
-pub use reply::{CastleState, ListedFile, Listing, Opened, Reply, Saved, StepState};
+pub use reply::{CastleState, ListedFile, Listing, Opened, Reply, Saved, StepState, spell_remedy};
 pub use request::{
     AssetChoice, CheckChoice, Conversion, Dropped, FieldPage, HeatChoice, Joining, MinimapChoice, Named, NewCastle,
     PackChoice, PictureChoice, Position, Request, SaveAs, Seen, SiteChoice, Span, TileChoice,

@@ -73,6 +73,11 @@ fn text_of(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("every key in a reply is text")
 }
 
+/// A viewer's spelling for [`Remedy::set_spelling`]: an option as the page labels it, and a job as its command.
+pub fn spell_remedy(remedy: Remedy) -> String {
+    if remedy.job.is_some() { format!("`worldkiln {}`", remedy.arguments()) } else { remedy.in_plain_words() }
+}
+
 /// Findings as the command line prints them, and with the remedies that a page can offer as buttons.
 pub(super) fn with_remedies(findings: &[Finding]) -> Vec<impl Serialize> {
     #[derive(Serialize)]

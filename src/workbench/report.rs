@@ -9,8 +9,8 @@ use serde_json::json;
 
 use super::reply::Reply;
 use crate::binary::Limit;
-use crate::report::{Digest, Table, count};
-use crate::{Error, Finding, Result, Severity};
+use crate::report::{Counts, Digest, Table};
+use crate::{Error, Finding, Result};
 
 const DOWNLOAD_BYTES: Limit = Limit::new("bytes in the download of a viewer's job", 1 << 30);
 const FINDINGS_NAME: &str = "worldkiln-findings.csv";
@@ -18,28 +18,21 @@ const FINDINGS_NAME: &str = "worldkiln-findings.csv";
 pub(super) struct Report {
     digest: Digest,
     table: Table,
-    severities: Vec<Severity>,
+    pub(super) counts: Counts,
 }
 
 impl Report {
     pub(super) fn new() -> Self {
         let table = Table::new(&["file", "severity", "code", "message", "fix"]);
-        Self { digest: Digest::default(), table, severities: Vec::new() }
+        Self { digest: Digest::default(), table, counts: Counts::default() }
     }
 
     pub(super) fn add(&mut self, file: &str, finding: &Finding) {
         let Finding { severity, code, message, fix, .. } = finding;
         self.digest.add(file, finding);
-        self.severities.push(*severity);
+        self.counts.add([finding]);
         let cells = [file, &severity.to_string(), code, message, fix.as_deref().unwrap_or_default()];
         self.table.push(cells.map(Into::into).into());
-    }
-
-    /// Such as `1 error, 0 warnings, 3 notes`.
-    pub(super) fn counts(&self) -> String {
-        let of =
-            |wanted: Severity| count(self.severities.iter().filter(|&&it| it == wanted).count(), &wanted.to_string());
-        [Severity::Error, Severity::Warning, Severity::Note].map(of).join(", ")
     }
 
     /// Every finding. The mark at the start tells Excel that it is UTF-8.
@@ -88,7 +81,7 @@ impl Archive {
     pub(super) fn finish(mut self, stem: &str, report: &Report) -> Result<Option<(String, Vec<u8>)>> {
         if self.files == 0 {
             return Ok(None);
-        } else if !report.severities.is_empty() {
+        } else if report.counts != Counts::default() {
             self.add(FINDINGS_NAME, &report.to_csv())?;
         }
         Ok(Some((format!("{stem}.zip"), self.writer.finish().map_err(unpackable)?)))

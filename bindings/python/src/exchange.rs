@@ -57,16 +57,11 @@ pub fn exception(py: Python<'_>, error: &Error) -> PyErr {
 }
 
 pub fn spell_remedy(remedy: Remedy) -> String {
-    let Some(job) = remedy.job else {
-        const SWITCHES: [&str; 6] =
-            ["allow_loss", "force", "keep_delays", "reachable_only", "split_steps", "texture_flip"];
-        let option = remedy.option.unwrap_or_default();
-        return format!(
-            "`{option}={}`",
-            remedy.value.unwrap_or(if SWITCHES.contains(&option) { "True" } else { "..." })
-        );
-    };
-    let flag = remedy.option.map(|option| format!("--{}", option.replace('_', "-")));
-    let words: Vec<_> = [Some(job), flag.as_deref(), remedy.value].into_iter().flatten().collect();
-    format!("the command `worldkiln {}`", words.join(" "))
+    const SWITCHES: [&str; 6] = ["allow_loss", "force", "keep_delays", "reachable_only", "split_steps", "texture_flip"];
+    match (remedy.job, remedy.option) {
+        (None, Some(option)) => {
+            format!("`{option}={}`", remedy.value.unwrap_or(if SWITCHES.contains(&option) { "True" } else { "..." }))
+        }
+        _ => format!("the command `worldkiln {}`", remedy.arguments()),
+    }
 }

@@ -9,8 +9,8 @@ use std::cell::{LazyCell, RefCell};
 use std::io;
 
 use serde_json::json;
-use worldkiln::workbench::{Refusal, Reply, Route, Workbench};
-use worldkiln::{Context, Document};
+use worldkiln::workbench::{Refusal, Reply, Route, Workbench, spell_remedy};
+use worldkiln::{Context, Document, Remedy};
 
 use self::store::BrowserStore;
 
@@ -44,6 +44,7 @@ thread_local! {
 #[unsafe(no_mangle)]
 extern "C" fn start() {
     std::panic::set_hook(Box::new(|panic| drop(host::ask(&json!(["panic", panic.to_string()]), &[]))));
+    Remedy::set_spelling(spell_remedy);
     SITE.set(LazyCell::new(Site::new));
 }
 

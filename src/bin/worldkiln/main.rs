@@ -84,9 +84,11 @@ fn main() -> ExitCode {
     signals::stop_cleanly();
     worldkiln::fs::set_dash_streams(|| Box::new(std::io::stdin()), || Box::new(std::io::stdout()));
     let is_server = command.is_server();
-    if !is_server {
-        worldkiln::Remedy::set_spelling(terminal::spell_remedy);
-    }
+    worldkiln::Remedy::set_spelling(if is_server {
+        worldkiln::workbench::spell_remedy
+    } else {
+        terminal::spell_remedy
+    });
     // This thread joins the pool, so that `--jobs 1` starts no other. Should that fail, the default pool serves.
     let pool = rayon::ThreadPoolBuilder::new().num_threads(common.jobs.unwrap_or(0).into());
     let _ = if is_server { pool.build_global() } else { pool.use_current_thread().build_global() };

@@ -1,9 +1,7 @@
 //! Which findings fail a check.
 
-use std::fmt;
-
-use worldkiln::report::{count, printable};
-use worldkiln::{Code, Finding, Severity};
+use worldkiln::report::{Counts, printable};
+use worldkiln::{Code, Finding};
 
 use crate::App;
 use crate::failure::Verdict;
@@ -35,31 +33,5 @@ impl Strictness {
 
     pub fn verdict(&self, counts: &Counts) -> Verdict {
         Verdict::done_if(counts.errors == 0 && !(self.strict && counts.warnings > 0))
-    }
-}
-
-/// Findings by severity. It displays as `1 error, 0 warnings, 2 notes`.
-#[derive(Debug, Default)]
-pub struct Counts {
-    pub errors: u64,
-    warnings: u64,
-    notes: u64,
-}
-
-impl Counts {
-    pub fn add(&mut self, findings: &[Finding]) {
-        for finding in findings {
-            *match finding.severity {
-                Severity::Note => &mut self.notes,
-                Severity::Warning => &mut self.warnings,
-                Severity::Error => &mut self.errors,
-            } += 1;
-        }
-    }
-}
-
-impl fmt::Display for Counts {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}, {}, {}", count(self.errors, "error"), count(self.warnings, "warning"), count(self.notes, "note"))
     }
 }

@@ -42,8 +42,7 @@ pub fn shown(path: &Path) -> String {
 
 /// A remedy as it is typed: `--allow-loss`, or `` `worldkiln castle repair` ``.
 pub fn spell_remedy(remedy: Remedy) -> String {
-    let flag = remedy.option.map(|option| format!("--{}", option.replace('_', "-")));
-    let words = [remedy.job, flag.as_deref(), remedy.value].into_iter().flatten().collect::<Vec<_>>().join(" ");
+    let words = remedy.arguments();
     if remedy.job.is_some() { format!("`worldkiln {words}`") } else { words }
 }
 
@@ -242,7 +241,7 @@ impl Terminal {
 
     fn buffered(&self, write: impl FnOnce(&mut BufWriter<io::StdoutLock<'_>>) -> io::Result<()>) {
         self.write(|| {
-            let mut out = BufWriter::new(io::stdout().lock());
+            let mut out = BufWriter::with_capacity(64 << 10, io::stdout().lock());
             write(&mut out).and_then(|()| out.flush())
         });
     }

@@ -5,8 +5,9 @@ use crate::codec::matches::copy_match;
 use crate::report::count;
 use crate::{Error, Result};
 
-/// Matches are written in whole chunks, which may run this far past their end.
-const CHUNK: usize = 32;
+/// Matches are written in whole chunks, which may run this far past their end. Most of a grid's matches fit in one,
+/// and bytes copied in vain cost less than a loop whose length cannot be predicted.
+const CHUNK: usize = 96;
 /// The room that any one literal or match can be written in.
 const SLACK: usize = END + CHUNK;
 /// How far back a match can reach.
@@ -110,12 +111,14 @@ impl<'a> Decoder<'a> {
 #[inline(always)]
 fn repeat(out: &mut [u8], start: usize, distance: usize, length: usize) {
     let from = start - distance;
-    if length <= distance.min(CHUNK / 2) {
-        out.copy_within(from..from + CHUNK / 2, start);
-    } else if distance >= CHUNK {
-        // Fixed sizes need no call, and each chunk ends before the one that it is copied to.
-        for done in (0..length).step_by(CHUNK) {
+    if distance >= length.min(CHUNK) {
+        let mut done = 0;
+        loop {
             out.copy_within(from + done..from + done + CHUNK, start + done);
+            done += CHUNK;
+            if done >= length {
+                break;
+            }
         }
     } else if matches!(distance, 1 | 2 | 4) {
         // Most of a grid is runs of one tile, which has up to four bytes.

@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use crate::fs::paths::{About, unreadable};
 use crate::fs::{DiskFolder, Output, folder_of, inside, name_of, real_path};
-use crate::report::{Value, list};
+use crate::report::list;
 use crate::stronghold::Options;
+use crate::stronghold::lord::file_of;
 use crate::stronghold::lord::{Choice, Lord, Pack, codes};
 use crate::{Context, Error, Finding, Folder, Result};
 
@@ -96,13 +97,6 @@ impl PackFolder {
                 unwritten(vec![finding])
             }
         })
-    }
-}
-
-fn file_of(finding: &Finding) -> &str {
-    match finding.detail("file") {
-        Some(Value::Text(file)) => file,
-        _ => "",
     }
 }
 

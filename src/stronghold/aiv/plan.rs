@@ -116,21 +116,20 @@ impl AivFile {
 
 impl Plan {
     fn read_placements(&mut self, grids: Grids<'_>) {
-        let (mut unclaimed, mut tiles, mut broken) =
-            (TileSet::occupied(grids.items), Vec::with_capacity(2048), Vec::new());
-        let (mut next, mut highest) = (0, 0);
-        while let Some(index) = unclaimed.first_from(next) {
-            (next, highest) = (index + 1, highest.max(grids.step(index)));
+        let (mut tiles, mut broken, mut highest) = (Vec::with_capacity(4096), Vec::new(), 0);
+        TileSet::occupied(grids.items).walk(|unclaimed, index| {
+            highest = highest.max(grids.step(index));
+            if grids.item(index) == BORDER {
+                return false;
+            }
+            tiles.push(index as u16);
             let item = Item::from_aiv_id(grids.item(index));
-            if grids.item(index) != BORDER {
-                tiles.push(index as u16);
+            if item.side() > 1 {
+                let lack = claim(grids, unclaimed, item.at(Tile::from_index(index)), index);
+                broken.extend(lack.map(|lack| (index, lack)));
             }
-            if item.side() > 1
-                && let Some(lack) = claim(grids, &mut unclaimed, item.at(Tile::from_index(index)), index)
-            {
-                broken.push((index, lack));
-            }
-        }
+            item.side() > 1
+        });
         let mut junk_steps = Vec::new();
         if highest > HIGHEST_PLAIN_STEP {
             let steps = (0..TILES).filter(|&index| grids.item(index) > BORDER).map(|index| grids.step(index));

@@ -25,13 +25,18 @@ impl TileSet {
         set
     }
 
-    pub(super) fn first_from(&self, index: usize) -> Option<usize> {
-        let (mut at, mut word) = (index / 64, self.0[index / 64] & (u64::MAX << (index % 64)));
-        while word == 0 {
-            at += 1;
-            word = *self.0.get(at)?;
+    /// Visits each tile in order. `visit` can remove later ones, and says whether it may have.
+    pub(super) fn walk(&mut self, mut visit: impl FnMut(&mut Self, usize) -> bool) {
+        for at in 0..self.0.len() {
+            let mut word = self.0[at];
+            while word != 0 {
+                let index = at * 64 + word.trailing_zeros() as usize;
+                word &= word - 1;
+                if visit(self, index) {
+                    word &= self.0[at];
+                }
+            }
         }
-        Some(at * 64 + word.trailing_zeros() as usize)
     }
 
     pub(super) fn has_all(&self, row: Range<usize>) -> bool {
@@ -62,11 +67,15 @@ mod tests {
         for (index, item) in [(0, 1), (62, 0x8000), (63, 0xFFFF), (64, 0x0100), (65, 0x7FFF), (TILES - 1, 2_u16)] {
             grid[index] = item.to_le_bytes();
         }
-        let all = |set: &TileSet| Vec::from_iter(std::iter::successors(set.first_from(0), |at| set.first_from(at + 1)));
+        let all = |set: &mut TileSet| {
+            let mut visited = Vec::new();
+            set.walk(|_, index| (visited.push(index), false).1);
+            visited
+        };
         let mut set = TileSet::occupied(&grid);
-        assert_eq!(all(&set), [0, 62, 63, 64, 65, TILES - 1]);
+        assert_eq!(all(&mut set), [0, 62, 63, 64, 65, TILES - 1]);
         assert!(set.has_all(62..66) && !set.has_all(61..66) && !set.has_all(62..67));
         set.remove(63..65);
-        assert_eq!(all(&set), [0, 62, 65, TILES - 1]);
+        assert_eq!(all(&mut set), [0, 62, 65, TILES - 1]);
     }
 }

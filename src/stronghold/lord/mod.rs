@@ -45,3 +45,4 @@ pub use model::{Layout, Lord, LordCastle};
 pub use pack::Pack;
 pub use port::Ported;
 pub(crate) use sample::sample;
+pub(crate) use source::file_of;

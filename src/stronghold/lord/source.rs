@@ -20,6 +20,14 @@ pub(super) fn about(path: &str, finding: Finding) -> Finding {
     finding.with("file", path)
 }
 
+/// The file of the pack that a finding is about, or nothing.
+pub(crate) fn file_of(finding: &Finding) -> &str {
+    match finding.detail("file") {
+        Some(crate::report::Value::Text(file)) => file,
+        _ => "",
+    }
+}
+
 pub(super) fn unreadable(path: &str, error: &Error) -> Finding {
     about(path, Finding::from(error))
 }

@@ -266,6 +266,17 @@ pub enum Obstacle {
     PitchDitch,
 }
 
+impl Obstacle {
+    /// In their order.
+    pub(super) const ALL: [Self; Self::PitchDitch as usize + 1] = {
+        use Obstacle::*;
+        [
+            Border, Sea, River, Ford, Moat, Marsh, Rock, Building, Wall, Farmland, HighGround, Tree, Animal, Unit,
+            PitchDitch,
+        ]
+    };
+}
+
 impl fmt::Display for Obstacle {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {

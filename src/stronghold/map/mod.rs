@@ -19,7 +19,9 @@
 //!
 //! The test is reconstructed from the game's code. No score has been compared with the running game.
 
+mod blocked;
 mod blocks;
+mod castle_set;
 mod check;
 mod choice;
 pub(crate) mod codes;
@@ -29,6 +31,7 @@ mod diff;
 mod document;
 mod drawing;
 mod file;
+mod fit_report;
 mod footprint;
 mod format;
 mod ground;
@@ -43,13 +46,15 @@ mod summary;
 mod terrain;
 mod trial;
 
+pub use blocked::Blocked;
+pub use castle_set::CastleSet;
 pub use drawing::Options;
 pub use file::MapFile;
+pub use fit_report::{FitReport, FitRow, RULE_NOTICE};
 pub use footprint::Footprint;
 pub use ground::{Ground, Obstacle};
 pub use layers::Layer;
 pub use plans::{SAVE_NOTICE, SavedPlan};
 pub use players::Start;
-pub use site::{Blocked, Fit, Site};
+pub use site::{Fit, Site};
 pub use terrain::Terrain;
-pub use trial::{CastleSet, FitReport, FitRow, RULE_NOTICE};

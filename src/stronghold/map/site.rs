@@ -2,18 +2,15 @@
 //!
 //! The rule is reconstructed from the game's code. No score has been compared with the running game.
 
-use std::collections::BTreeMap;
 use std::fmt;
-
-use serde::Serialize;
 
 use super::footprint::{Footprint, Spot};
 use super::ground::{Ground, Obstacle};
-use super::players::{Start, x_and_y};
+use super::players::Start;
 use super::terrain::Terrain;
-use crate::report::{count, list};
+use crate::report::list;
 use crate::stronghold::tile::TILES;
-use crate::stronghold::{Castle, GRID, Item, ItemKind, Tile};
+use crate::stronghold::{Castle, GRID, Item, Tile};
 use crate::{Error, Result};
 
 /// The ground under a castle's grid at one start, turned as the game turns the castle.
@@ -47,77 +44,6 @@ impl Fit {
     /// Whether the game refuses the castle here, because its first step is blocked: as a rule the keep or its yard.
     pub fn is_refused(self) -> bool {
         self.score.is_some_and(|score| score <= 0)
-    }
-}
-
-/// A building that is blocked, or the blocked part of what one step paints. It displays as `granary (rock)`.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Blocked {
-    /// What cannot be built.
-    pub item: Item,
-    /// Its step.
-    pub step: u32,
-    /// Its top left tile in the castle's own grid. For walls and the like, the first tile that is blocked.
-    #[serde(flatten, serialize_with = "x_and_y")]
-    pub tile: Tile,
-    /// How many tiles are blocked, with those of its yard.
-    pub tiles: usize,
-    /// Whether all of those are in its yard.
-    pub yard_only: bool,
-    /// What is in the way.
-    pub by: Vec<Obstacle>,
-}
-
-impl Blocked {
-    /// Gates and the granary come first, since a castle does not work without them.
-    fn rank(&self) -> u8 {
-        match self.item.kind() {
-            _ if self.item == Item::DRAWBRIDGE => 2,
-            ItemKind::Gate => 0,
-            _ if self.item == GRANARY => 0,
-            ItemKind::Keep => 1,
-            _ if self.item.side() > 1 => 2,
-            _ => 3,
-        }
-    }
-
-    /// A list of these in words, in which those of one item are put together.
-    pub(crate) fn describe_all(all: &[Self]) -> Vec<String> {
-        let mut groups: Vec<(Self, usize)> = Vec::new();
-        for next in all {
-            match groups.iter_mut().find(|(group, _)| (group.item, group.yard_only) == (next.item, next.yard_only)) {
-                Some((group, number)) => {
-                    (group.tiles, *number) = (group.tiles + next.tiles, *number + 1);
-                    next.by.iter().for_each(|&obstacle| group.add_obstacle(obstacle));
-                }
-                None => groups.push((next.clone(), 1)),
-            }
-        }
-        let words = groups.iter().map(|(group, number)| match number {
-            2.. if group.item.side() > 1 => format!("{number} x {group}"),
-            _ => group.to_string(),
-        });
-        words.collect()
-    }
-
-    fn add_obstacle(&mut self, obstacle: Obstacle) {
-        if let Err(place) = self.by.binary_search(&obstacle) {
-            self.by.insert(place, obstacle);
-        }
-    }
-}
-
-const GRANARY: Item = Item::from_aiv_id(70);
-
-impl fmt::Display for Blocked {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.item.side() {
-            1 => write!(f, "{} of {}", count(self.tiles, "tile"), self.item)?,
-            _ if self.yard_only => write!(f, "yard of the {}", self.item)?,
-            _ => write!(f, "{}", self.item)?,
-        }
-        write!(f, " ({})", list(&self.by, usize::MAX))
     }
 }
 
@@ -168,7 +94,7 @@ impl Site {
         self.obstacles[tile.index()?]
     }
 
-    fn blocked_spots<'a>(&'a self, castle: &'a Footprint) -> impl Iterator<Item = (Spot, Obstacle)> + 'a {
+    pub(super) fn blocked_spots<'a>(&'a self, castle: &'a Footprint) -> impl Iterator<Item = (Spot, Obstacle)> + 'a {
         castle.spots.iter().filter_map(|&spot| {
             let obstacle = self.obstacles[usize::from(spot.index)]?;
             (obstacle != Obstacle::PitchDitch || castle.piece(spot).placed.item == Item::PITCH_DITCH)
@@ -186,24 +112,6 @@ impl Site {
     /// Each blocked tile of the castle's own grid, row by row, with what is in the way.
     pub fn blocked_tiles(&self, castle: &Footprint) -> Vec<(Tile, Obstacle)> {
         self.blocked_spots(castle).map(|(spot, obstacle)| (spot.tile(), obstacle)).collect()
-    }
-
-    /// What cannot be built: gates and granaries, the keep, other buildings, then walls and the like, each by step.
-    pub fn blocked_items(&self, castle: &Footprint) -> Vec<Blocked> {
-        let mut found = BTreeMap::new();
-        for (spot, obstacle) in self.blocked_spots(castle) {
-            let piece = castle.piece(spot);
-            let (step, item) = (piece.step, piece.placed.item);
-            let blocked = found.entry((step, piece.placed)).or_insert_with(|| {
-                let tile = if item.side() > 1 { piece.placed.tile } else { spot.tile() };
-                Blocked { item, step, tile, tiles: 0, yard_only: true, by: Vec::new() }
-            });
-            (blocked.tiles, blocked.yard_only) = (blocked.tiles + 1, blocked.yard_only && piece.is_yard);
-            blocked.add_obstacle(obstacle);
-        }
-        let mut all: Vec<Blocked> = found.into_values().collect();
-        all.sort_by_key(Blocked::rank);
-        all
     }
 }
 

@@ -1,6 +1,6 @@
 //! Columns, cells and their histograms, decoded in place.
 
-use super::file::ColumnRecord;
+use super::file::{ColumnRecord, take_histogram};
 use super::{Conventions, EndCell, PairOrder, StbspFile, Version};
 
 /// How many bins a material has: the mip levels of a 4096 x 4096 texture, and three past them.
@@ -58,21 +58,6 @@ impl Coding {
         let word = u32::from(key) | u32::from(coverage) << 16;
         (material >> self.material_bits == 0).then(|| word.rotate_right(self.rotation).to_le_bytes())
     }
-}
-
-/// Takes the first histogram off `data`.
-#[inline]
-pub(super) fn take_histogram<'a>(data: &mut &'a [u8]) -> Option<&'a [[u8; 4]]> {
-    let (count, rest) = data.split_first_chunk()?;
-    let (pairs, rest) = rest.split_at_checked(usize::from(u16::from_le_bytes(*count)) * 4)?;
-    *data = rest;
-    Some(pairs.as_chunks().0)
-}
-
-/// How many histograms `data` is, if it is nothing else.
-pub(super) fn count_histograms(mut data: &[u8]) -> Option<usize> {
-    let count = std::iter::from_fn(|| take_histogram(&mut data)).count();
-    data.is_empty().then_some(count)
 }
 
 /// A rectangle of cells.

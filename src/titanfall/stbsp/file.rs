@@ -60,6 +60,21 @@ impl ColumnRecord {
     }
 }
 
+/// Takes the first histogram off `data`.
+#[inline]
+pub(super) fn take_histogram<'a>(data: &mut &'a [u8]) -> Option<&'a [[u8; 4]]> {
+    let (count, rest) = data.split_first_chunk()?;
+    let (pairs, rest) = rest.split_at_checked(usize::from(u16::from_le_bytes(*count)) * 4)?;
+    *data = rest;
+    Some(pairs.as_chunks().0)
+}
+
+/// How many histograms `data` is, if it is nothing else.
+fn count_histograms(mut data: &[u8]) -> Option<usize> {
+    let count = std::iter::from_fn(|| take_histogram(&mut data)).count();
+    data.is_empty().then_some(count)
+}
+
 /// A `.stbsp` file with every one of its bytes.
 #[derive(Debug, Clone, Default)]
 pub struct StbspFile {
@@ -112,7 +127,7 @@ impl StbspFile {
         let claimed: u64 = self.column_records.iter().map(|record| u64::from(record.size)).sum();
         SHARED_BYTES.check(claimed.saturating_sub(self.data.len() as u64))?;
         for record in &mut self.column_records {
-            record.histograms = super::column::count_histograms(&self.data[record.range()]);
+            record.histograms = count_histograms(&self.data[record.range()]);
         }
         CELLS.check(self.column_records.iter().filter_map(|record| record.histograms).sum::<usize>())?;
         self.settle(overrides);

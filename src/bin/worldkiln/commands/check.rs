@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use worldkiln::fs::{Input, Opened};
-use worldkiln::report::count;
+use worldkiln::report::{Counts, count};
 use worldkiln::{Finding, Format, Options, Progress};
 
 use super::{ReadFlags, castle, vtex};
@@ -12,7 +12,7 @@ use crate::App;
 use crate::batch::Batch;
 use crate::failure::Outcome;
 use crate::findings::Findings;
-use crate::strictness::{Counts, Strictness};
+use crate::strictness::Strictness;
 use crate::terminal::AboutFile;
 
 #[derive(Debug, clap::Args)]

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde::Serialize;
 use serde_json::json;
 use worldkiln::fs::jobs::{PackFolder, PortedLord};
-use worldkiln::report::count;
+use worldkiln::report::{Counts, count};
 use worldkiln::stronghold::lord::{Choice, Layout, Lord, LordCastle};
 use worldkiln::{Context, Finding, Options, Severity};
 
@@ -14,7 +14,7 @@ use crate::App;
 use crate::batch::run_in_order;
 use crate::failure::{Failure, Outcome, Verdict};
 use crate::findings::{Findings, has_error};
-use crate::strictness::{Counts, Strictness};
+use crate::strictness::Strictness;
 use crate::terminal::{AboutFile, TableFlags, shown};
 
 #[derive(Debug, clap::Subcommand)]
@@ -67,14 +67,10 @@ impl PackArgument {
     /// The pack as a game would load it, with nothing left to choose.
     fn open_chosen(&self) -> Outcome<PackFolder> {
         let folder = self.open()?;
-        let open = folder.pack().alternatives();
-        if open.is_empty() {
-            return Ok(folder);
-        }
-        let flags: Vec<String> = open.iter().map(|among| format!("--{} NAME", among.part.key())).collect();
-        let mut failure = Failure::usage("the pack offers a choice", format!("choose with {}", flags.join(" ")));
-        failure.error = open.iter().fold(failure.error, |error, among| error.with_detail(among.to_string()));
-        Err(Failure { path: Some(self.pack.clone()), ..failure })
+        let unchosen =
+            |error: worldkiln::Error| Failure { path: Some(self.pack.clone()), error, verdict: Verdict::WrongUsage };
+        folder.pack().ensure_chosen().map_err(unchosen)?;
+        Ok(folder)
     }
 
     /// Reports the findings that are about no one lord.

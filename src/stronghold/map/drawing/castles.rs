@@ -7,10 +7,11 @@ use super::relief::Relief;
 use super::view::View;
 use crate::picture::{Align, Colour, Picture, Rect, Style, text_width};
 use crate::report::count;
+use crate::stronghold::map::blocked::Blocked;
+use crate::stronghold::map::fit_report::{FitReport, Keep, RULE_NOTICE, file_name, verdict};
 use crate::stronghold::map::footprint::{Footprint, Piece};
 use crate::stronghold::map::players::KEEP_SIDE;
-use crate::stronghold::map::site::{Blocked, Fit, Site};
-use crate::stronghold::map::trial::{FitReport, Keep, RULE_NOTICE, file_name, verdict};
+use crate::stronghold::map::site::{Fit, Site};
 use crate::stronghold::{Item, ItemKind, Placement, Tile};
 use crate::{Error, Result};
 

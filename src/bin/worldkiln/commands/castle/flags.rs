@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 use worldkiln::Options;
 use worldkiln::fs::read;
-use worldkiln::stronghold::{self, Costs, Edition};
+use worldkiln::stronghold::{self, Costs, Edition, Loss};
 
 use crate::App;
 use crate::failure::{About, Outcome};
@@ -41,7 +41,7 @@ impl ConvertFlags {
     pub fn options(&self, app: &App) -> stronghold::Options {
         let mut options = stronghold::Options::default();
         (options.loss, options.split_steps, options.keep_delays) =
-            (super::loss(app), self.split_steps, self.keep_delays);
+            (Loss::allowed_if(app.allow_loss), self.split_steps, self.keep_delays);
         options
     }
 }

@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 
 use worldkiln::fs::jobs::CASTLE_FORMATS;
 use worldkiln::fs::{Input, Opened, Search, name_of};
-use worldkiln::stronghold::{CastleFile, Edition, Loss};
+use worldkiln::stronghold::{CastleFile, Edition};
 use worldkiln::{Format, Options};
 
 use crate::App;
@@ -46,10 +46,6 @@ impl Command {
             Self::Extract(command) => command.run(app),
         }
     }
-}
-
-pub fn loss(app: &App) -> Loss {
-    if app.allow_loss { Loss::Allow } else { Loss::Refuse }
 }
 
 fn open(path: &Path) -> Outcome<(PathBuf, CastleFile)> {

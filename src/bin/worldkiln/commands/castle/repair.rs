@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 use worldkiln::fs::{Input, Task, is_dash};
 use worldkiln::report::count;
-use worldkiln::stronghold::{CastleFile, Edition, Options, Repaired};
+use worldkiln::stronghold::{CastleFile, Edition, Loss, Options, Repaired};
 
 use crate::App;
 use crate::failure::{About, Failure, Outcome, Verdict};
@@ -66,7 +66,7 @@ impl Repair {
     fn mend(&self, app: &App, input: PathBuf, file: &CastleFile, output: Option<&Path>) -> Outcome<Mended> {
         let edition = output.map_or(Ok(file.edition()), |output| super::edition_for(output, file))?;
         let mut options = Options::default();
-        options.loss = super::loss(app);
+        options.loss = Loss::allowed_if(app.allow_loss);
         let repaired = file.repair(edition, &options).about(&input)?;
         let output = output.filter(|_| !self.dry_run).map(Path::to_owned);
         output.iter().try_for_each(|output| app.output.write(output, &repaired.bytes))?;

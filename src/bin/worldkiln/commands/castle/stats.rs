@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
-use worldkiln::fs::name_of;
+use worldkiln::fs::{is_dash, name_of};
 use worldkiln::report::{Table, count};
 use worldkiln::stronghold::{Castle, CastleTable, Cost, Costs};
 
@@ -85,6 +85,9 @@ impl Stats {
         let castle = file.castle().about(&path)?;
         if let Some(chart) = &self.chart {
             PictureFile::new(app, chart)?.write(&castle.cost_chart(costs, &name_of(&path)))?;
+            if is_dash(chart) {
+                return Ok(Verdict::Done);
+            }
         }
         let counted = Counted::of(&castle, costs);
         if app.terminal.wants_json() {
