@@ -131,6 +131,14 @@ fn steps_in(bytes: &[u8]) -> usize {
 }
 
 #[test]
+fn advice_names_a_command_as_it_is_typed() {
+    let (scratch, viewer) = game();
+    scratch.write("game/a.aiv", &bare_keep(Edition::Classic)[..43_000]);
+    let fix = "the download may be incomplete; `worldkiln inspect` shows what is readable";
+    assert_eq!(viewer.get("castle?file=a.aiv").json()["error"]["fix"], fix);
+}
+
+#[test]
 fn it_listens_on_the_loopback_address_alone() {
     let (_scratch, viewer) = game();
     let port: u16 = viewer.host.strip_prefix("127.0.0.1:").unwrap().parse().unwrap();

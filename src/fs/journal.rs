@@ -73,8 +73,8 @@ pub(super) fn commit(mut files: Vec<Staged>) -> Result<()> {
         return commit_set(files);
     }
     let Some(file) = files.pop() else { return Ok(()) };
-    let (new, target) = (file.temporary.path(), &file.temporary.target);
-    let renamed = if file.replaces { fs::rename(new, target) } else { rename_to_free_name(&new, target) };
+    let (new, target) = (&file.temporary.path, &file.temporary.target);
+    let renamed = if file.replaces { fs::rename(new, target) } else { rename_to_free_name(new, target) };
     renamed.map(|()| file.temporary.keep()).map_err(|error| unwritable(&file.path, &error))
 }
 

@@ -22,5 +22,5 @@ pub fn is_dash(path: &Path) -> bool {
 }
 
 pub(super) fn streams_at(path: &Path) -> Option<&'static Streams> {
-    STREAMS.get().filter(|_| path == Path::new("-"))
+    STREAMS.get().filter(|_| path.as_os_str() == "-")
 }

@@ -62,6 +62,7 @@ impl Unfinished {
 pub(super) struct Temporary {
     pub(super) target: PathBuf,
     pub(super) id: u64,
+    pub(super) path: PathBuf,
     is_kept: bool,
 }
 
@@ -73,25 +74,21 @@ impl Temporary {
         let create = || File::options().write(true).create_new(true).open(&path);
         let mut unfinished = unfinished();
         let file = create().or_else(|_| unfinished.make_folder(folder_of(&target)).and_then(|()| create()))?;
-        unfinished.files.insert(path);
-        Ok((Self { target, id, is_kept: false }, file))
-    }
-
-    pub(super) fn path(&self) -> PathBuf {
-        new_file(&self.target, self.id)
+        unfinished.files.insert(path.clone());
+        Ok((Self { target, id, path, is_kept: false }, file))
     }
 
     /// Lets go of a file that is in place, or that a journal still needs.
     pub(super) fn keep(mut self) {
         self.is_kept = true;
-        unfinished().files.remove(&self.path());
+        unfinished().files.remove(&self.path);
     }
 }
 
 impl Drop for Temporary {
     fn drop(&mut self) {
         if !self.is_kept {
-            unfinished().discard(&self.path());
+            unfinished().discard(&self.path);
         }
     }
 }

@@ -33,17 +33,14 @@ export async function middle(page) {
   return [x + width / 2 + 3, y + height / 2 + 3];
 }
 
-/** Where a point of the picture is in the window. */
-export function onScreen(page, [x, y]) {
-  return stage(page).evaluate(
-    (canvas, [x, y]) => {
-      const [centreX, centreY, scale] = canvas.dataset.camera.split(" ").map(Number);
-      const { left, top, width, height } = canvas.getBoundingClientRect();
-      return [left + width / 2 + (x - centreX) * scale, top + height / 2 + (y - centreY) * scale];
-    },
-    [x, y],
-  );
+/** Where a point of the picture is in the window. It runs in the page. */
+export function inWindow(canvas, [x, y]) {
+  const [centreX, centreY, scale] = canvas.dataset.camera.split(" ").map(Number);
+  const { left, top, width, height } = canvas.getBoundingClientRect();
+  return [left + width / 2 + (x - centreX) * scale, top + height / 2 + (y - centreY) * scale];
 }
+
+export const onScreen = (page, point) => stage(page).evaluate(inWindow, point);
 
 export async function hover(page, [x, y]) {
   await page.mouse.move(...(await onScreen(page, [x + 0.5, y + 0.5])));

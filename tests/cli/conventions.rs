@@ -92,3 +92,11 @@ fn a_survey_holds_no_names() {
         "{report}"
     );
 }
+
+#[test]
+fn a_chart_on_stdout_has_it_to_itself() {
+    let scratch = stored_files();
+    scratch.expect(0, &["castle", "stats", "stored.aiv", "--chart", "costs.png"]);
+    let piped = scratch.command(&["castle", "stats", "stored.aiv", "--chart", "-"]).output().unwrap();
+    assert!(piped.stdout == scratch.read("costs.png"));
+}

@@ -3,7 +3,7 @@
 // The page knows steps, pieces and markers by their identities. An edit names them by their places, so those are looked
 // up in the plan of the revision that the edit is sent for.
 
-import { overlap, square } from "../stage/boxes.js";
+import { contains, overlap, square } from "../stage/boxes.js";
 import { capital, grouped } from "../words.js";
 
 /** @import { Box } from "../types.js" */
@@ -24,8 +24,6 @@ export const isSameTile = (a, b) => a[0] === b[0] && a[1] === b[1];
 const piecesByStep = new WeakMap();
 
 export class Plan {
-  /** @type {(Piece | undefined)[] | undefined} What shows on each tile. */
-  #top;
   #items;
   #markerKinds;
   #numbers;
@@ -129,9 +127,17 @@ export class Plan {
     return x >= 0 && y >= 0 && x < this.side && y < this.side;
   }
 
-  /** @param {Tile} tile */
+  /**
+   * What shows on a tile: the last piece that stands there, or else the last that has it in its yard.
+   * @param {Tile} tile
+   */
   pieceAt(tile) {
-    return this.holds(tile) ? (this.#top ??= this.#findTop())[tile[1] * this.side + tile[0]] : undefined;
+    if (!this.holds(tile)) return undefined;
+    const point = { x: tile[0], y: tile[1] };
+    return (
+      this.pieces.findLast(({ item, box }) => contains(box, point) && item.takes_ground) ??
+      this.pieces.findLast(({ yards }) => yards.some((yard) => contains(yard, point)))
+    );
   }
 
   /** @param {Tile} tile */
@@ -197,22 +203,6 @@ export class Plan {
       steps: steps.map((step) => step.map(({ item, at }) => ({ item: item.id, tile: at }))),
       markers: markers.map(({ kind, tile }) => ({ kind, tile })),
     };
-  }
-
-  #findTop() {
-    const { side } = this;
-    /** @type {(Piece | undefined)[]} */
-    const top = new Array(side ** 2);
-    /** @type {(box: Box, piece: Piece) => void} */
-    const cover = ({ x, y, width, height }, piece) => {
-      for (let row = Math.max(0, y); row < Math.min(side, y + height); row++) {
-        for (let column = Math.max(0, x); column < Math.min(side, x + width); column++)
-          top[row * side + column] = piece;
-      }
-    };
-    for (const piece of this.pieces) for (const yard of piece.yards) cover(yard, piece);
-    for (const piece of this.pieces) if (piece.item.takes_ground) cover(piece.box, piece);
-    return top;
   }
 }
 

@@ -3,7 +3,7 @@
 import { post, Refusal } from "../api.js";
 import { h, prose } from "../dom.js";
 import { segments } from "../shell/controls.js";
-import { ask } from "../shell/dialog.js";
+import { ask, unlessAsking } from "../shell/dialog.js";
 import { askingBeforeLoss, exportAs, reportWritten } from "../shell/exports.js";
 import { nameOf, withoutExtension } from "../words.js";
 
@@ -113,17 +113,8 @@ export function saving({ file, reopen }, session) {
     return session.inTurn(work);
   };
 
-  let isAsking = false;
-  /**
-   * A double click or a held key must not ask twice.
-   * @param {() => Promise<void>} question
-   */
-  const once = (question) => async () => {
-    if (isAsking) return;
-    isAsking = true;
-    await withShown(question);
-    isAsking = false;
-  };
+  /** @param {() => Promise<void>} question */
+  const once = (question) => unlessAsking(() => withShown(question));
   return {
     withShown,
     save: file.on_disk ? () => withShown(() => write()) : once(askWhere),

@@ -49,6 +49,8 @@ export class Tools {
   #pasting;
   /** The revision and the edit that were last asked about. */
   #question = "";
+  /** @type {Promise<unknown> | undefined} Settles once the last edit is on screen, which a preview must not hold up. */
+  #shown;
   /** @type {(() => void)[]} */
   #listeners = [];
   #stage;
@@ -65,6 +67,7 @@ export class Tools {
     session.on(["castle"], () => {
       if (this.#gesture) return;
       this.preview = undefined;
+      this.#shown = new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
       this.#show(this.#hoverEdit());
     });
   }
@@ -286,13 +289,14 @@ export class Tools {
   /** @param {Tile} tile */
   #finish(tile) {
     const gesture = this.#gesture;
+    // An edit's preview stays until its answer, which a frame drawn now would only hold up.
+    if (this.marquee) this.#stage.redraw();
     [this.#gesture, this.marquee] = [undefined, undefined];
     gesture?.end(tile);
     if (this.#pasting) {
       this.#pasting = undefined;
       this.#listeners.forEach((listener) => listener());
     }
-    this.#stage.redraw();
   }
 
   #hoverEdit() {
@@ -324,6 +328,7 @@ export class Tools {
   }
 
   #ask = newestOnly(async (/** @type {Edit} */ edit) => {
+    await this.#shown;
     const preview = await this.#session.preview(edit);
     if (this.#question) this.#setPreview(preview);
   });

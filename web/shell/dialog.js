@@ -36,3 +36,16 @@ export function ask(title, content, answers) {
     });
   });
 }
+
+/**
+ * A double click or a held key must not ask twice.
+ * @type {(question: () => Promise<unknown>) => () => Promise<void>}
+ */
+export function unlessAsking(question) {
+  let isAsking = false;
+  return async () => {
+    if (isAsking) return;
+    isAsking = true;
+    await question().finally(() => (isAsking = false));
+  };
+}

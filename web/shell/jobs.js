@@ -4,7 +4,7 @@ import { get, getParts, problemOf } from "../api.js";
 import { byId, fill, h, prose } from "../dom.js";
 import { capital, count, folderOf, nameOf } from "../words.js";
 import { button, segments } from "./controls.js";
-import { ask } from "./dialog.js";
+import { ask, unlessAsking } from "./dialog.js";
 import { download, FORMAT_NAMES } from "./exports.js";
 import { findingRow } from "./findings.js";
 import { toast } from "./toast.js";
@@ -81,19 +81,8 @@ async function run(title, query) {
   }
 }
 
-/**
- * A double click must not ask twice.
- * @type {(label: string, start: () => Promise<unknown>, kind?: string) => HTMLElement}
- */
-function starter(label, start, kind) {
-  let isAsking = false;
-  const onclick = async () => {
-    if (isAsking) return;
-    isAsking = true;
-    await start().finally(() => (isAsking = false));
-  };
-  return button(label, onclick, kind);
-}
+/** @type {(label: string, start: () => Promise<unknown>, kind?: string) => HTMLElement} */
+const starter = (label, start, kind) => button(label, unlessAsking(start), kind);
 
 /** @param {FileList} files */
 async function askForBatch(files) {

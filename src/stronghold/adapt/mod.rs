@@ -8,19 +8,22 @@ mod items;
 mod markers;
 mod overlaps;
 
-use super::{Castle, Edition, Options, Step, limits};
-use crate::Finding;
-use crate::Severity;
+use super::{Castle, Edition, Options, Placement, Step, limits};
 use crate::report::count;
 use crate::stronghold::codes;
+use crate::{Finding, Severity};
 
 /// Changes `castle`, which comes from edition `from`, until a file of edition `to` can hold it.
 pub(super) fn adapt(castle: &mut Castle, from: Edition, to: Edition, options: &Options) -> Vec<Finding> {
     let mut findings = Vec::new();
-    if to == Edition::Definitive {
-        delays::drop_reserved_ground(castle, options.keep_delays, &mut findings);
+    // One look at each step spares most castles four more.
+    let is_ready = to == Edition::Definitive && castle.steps.iter().all(is_a_frame_already);
+    if !is_ready {
+        if to == Edition::Definitive {
+            delays::drop_reserved_ground(castle, options.keep_delays, &mut findings);
+        }
+        items::adapt(castle, to, &mut findings);
     }
-    items::adapt(castle, to, &mut findings);
     markers::adapt(castle, to, &mut findings);
     if to == Edition::Classic {
         if from == Edition::Definitive {
@@ -35,10 +38,12 @@ pub(super) fn adapt(castle: &mut Castle, from: Edition, to: Edition, options: &O
         (Edition::Classic, Edition::Classic) if !options.split_steps => {}
         (_, Edition::Classic) => crowding::split(castle, Step::is_crowded, &mut findings),
         (Edition::Classic, Edition::Definitive) => {
-            castle.steps.iter_mut().for_each(|step| step.placements.sort_by_key(|placed| placed.tile));
-            match options.split_steps {
-                true => crowding::split(castle, Step::is_crowded, &mut findings),
-                false => crowding::build_as_classic(castle, &mut findings),
+            if !is_ready {
+                castle.steps.iter_mut().for_each(|step| step.placements.sort_by_key(|placed| placed.tile));
+                match options.split_steps {
+                    true => crowding::split(castle, Step::is_crowded, &mut findings),
+                    false => crowding::build_as_classic(castle, &mut findings),
+                }
             }
             if let lost @ 1.. = castle.close_gaps_losing_pauses() {
                 let message = format!("dropped {} in empty steps that follow a pause or nothing", count(lost, "pause"));
@@ -50,6 +55,19 @@ pub(super) fn adapt(castle: &mut Castle, from: Edition, to: Edition, options: &O
         }
     }
     findings
+}
+
+/// Whether an `.aivjson` holds a step as it is: one building, or one painted item in the grid's order.
+fn is_a_frame_already(step: &Step) -> bool {
+    let Some(Placement { item, .. }) = step.placements.first().copied() else { return true };
+    let mut before = None;
+    let follows_on = |placed: &Placement| {
+        let index = placed.tile.index();
+        (placed.item == item || placed.item.json_id() == item.json_id())
+            && std::mem::replace(&mut before, index) < index
+    };
+    (item.is_built() && item.json_id().is_some() && (step.placements.len() == 1 || item.is_painted()))
+        && step.placements.iter().all(follows_on)
 }
 
 fn drop_spare_pauses(castle: &mut Castle, findings: &mut Vec<Finding>) {

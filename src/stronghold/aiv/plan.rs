@@ -57,20 +57,28 @@ impl Grids<'_> {
         (0..TILES).filter(|&index| self.item(index) != 0).map(|index| self.step(index)).max().unwrap_or(0)
     }
 
-    /// Claims a square if it is all of this id and step and not yet claimed, as nearly every building is.
-    fn claim_whole(&self, unclaimed: &mut TileSet, corner: Tile, side: i32, id: u16, step: u32) -> bool {
-        let Some(first) = corner.index().filter(|_| corner.offset(side - 1, side - 1).is_on_grid()) else {
-            return false;
-        };
-        let rows = (0..side as usize).map(|row| first + row * GRID as usize).map(|left| left..left + side as usize);
+    /// Claims a rectangle if it is all of this id and step and not yet claimed, as nearly every building and yard is.
+    fn claim_whole(
+        &self,
+        unclaimed: &mut TileSet,
+        corner: Tile,
+        [width, height]: [i32; 2],
+        id: u16,
+        step: u32,
+    ) -> bool {
+        const WIDEST: usize = 16;
+        let fits = width as usize <= WIDEST && corner.offset(width - 1, height - 1).is_on_grid();
+        let Some(first) = corner.index().filter(|_| fits) else { return false };
+        let (items, steps) = ([id.to_le_bytes(); WIDEST], [step.to_le_bytes(); WIDEST]);
+        let rows = (0..height as usize).map(|row| first + row * GRID as usize).map(|left| left..left + width as usize);
         let is_whole = rows.clone().all(|row| {
-            let (items, steps) = (&self.items[row.clone()], &self.steps[row.clone()]);
-            let differs = |(item, its_step): (&[u8; 2], &[u8; 4])| {
-                u32::from(u16::from_le_bytes(*item) ^ id) | (u32::from_le_bytes(*its_step) ^ step)
-            };
-            items.iter().zip(steps).map(differs).fold(0, |all, one| all | one) == 0 && unclaimed.has_all(row)
+            self.items[row.clone()] == items[..row.len()]
+                && self.steps[row.clone()] == steps[..row.len()]
+                && unclaimed.has_all(row)
         });
-        rows.filter(|_| is_whole).for_each(|row| unclaimed.remove(row));
+        if is_whole {
+            rows.for_each(|row| unclaimed.remove(row));
+        }
         is_whole
     }
 }
@@ -171,7 +179,7 @@ fn claim(grids: Grids<'_>, unclaimed: &mut TileSet, placed: Placement, first: us
         Some(index..index + 1).filter(|tile| unclaimed.has_all(tile.clone()))
     };
     let (mut whole, mut missing) = (placed, 0);
-    if !grids.claim_whole(unclaimed, placed.tile, side, id, step) {
+    if !grids.claim_whole(unclaimed, placed.tile, [side; 2], id, step) {
         let reaches =
             |left: &i32| placed.tile.offset(-left, 0).area(1, side).any(|tile| free(unclaimed, tile, id).is_some());
         whole.tile.x -= (1..side).take_while(reaches).count() as i32;
@@ -180,10 +188,15 @@ fn claim(grids: Grids<'_>, unclaimed: &mut TileSet, placed: Placement, first: us
             None => missing += 1,
         });
     }
-    whole.yard().for_each(|tile| {
-        if let Some(tile) = free(unclaimed, tile, YARD) {
-            unclaimed.remove(tile);
+    for &[x, y, width, height] in whole.item.yards() {
+        let corner = whole.tile.offset(x, y);
+        if !grids.claim_whole(unclaimed, corner, [width, height], YARD, step) {
+            for tile in corner.area(width, height) {
+                if let Some(tile) = free(unclaimed, tile, YARD) {
+                    unclaimed.remove(tile);
+                }
+            }
         }
-    });
+    }
     (missing > 0).then_some((whole.tile, missing))
 }

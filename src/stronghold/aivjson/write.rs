@@ -1,7 +1,16 @@
 //! From a castle to the one line of an official file.
 
 use super::AivJsonFile;
-use crate::stronghold::{Castle, Step, Tile};
+use crate::stronghold::{Castle, GRID, Step, Tile};
+
+static TWO_DIGITS: [[u8; 2]; GRID as usize] = {
+    let (mut all, mut number) = ([[0; 2]; _], 0);
+    while number < GRID as u8 {
+        all[number as usize] = [b'0' + number / 10, b'0' + number % 10];
+        number += 1;
+    }
+    all
+};
 
 impl AivJsonFile {
     /// The file for a castle that has been adapted to the Definitive Edition.
@@ -16,7 +25,7 @@ impl AivJsonFile {
         markers.sort_by_key(|marker| marker.kind);
         let numbered = markers.chunk_by(|a, b| a.kind == b.kind).flat_map(|kind| (0..).zip(kind));
         line.list(numbered, |line, (number, marker)| {
-            line.text(r#"{"positionOfset":"#).position(marker.tile).text(r#","itemType":"#);
+            line.text(r#"{"positionOfset":"#).position_and_comma(marker.tile).text(r#""itemType":"#);
             line.number(marker.kind.json_id()).text(r#","number":"#).number(number).text("}")
         });
         line.text("}");
@@ -31,12 +40,19 @@ impl Line {
         let Some(item) = step.placements.first().and_then(|first| first.item.json_id()) else {
             return self.text(if step.pause { r#"{"shouldPause":true}"# } else { "{}" });
         };
-        self.text(r#"{"itemType":"#).number(item).text(r#","tilePositionOfsets":"#);
-        self.list(&step.placements, |line, placed| line.position(placed.tile));
-        self.text(r#","shouldPause":"#).text(if step.pause { "true}" } else { "false}" })
+        self.text(r#"{"itemType":"#).number(item).text(r#","tilePositionOfsets":["#);
+        for placed in &step.placements {
+            self.position_and_comma(placed.tile);
+        }
+        self.0.pop();
+        if step.pause { self.text(r#"],"shouldPause":true}"#) } else { self.text(r#"],"shouldPause":false}"#) }
     }
 
-    fn list<T>(&mut self, entries: impl IntoIterator<Item = T>, write: fn(&mut Self, T) -> &mut Self) -> &mut Self {
+    fn list<T>(
+        &mut self,
+        entries: impl IntoIterator<Item = T>,
+        write: impl Fn(&mut Self, T) -> &mut Self,
+    ) -> &mut Self {
         self.text("[");
         for entry in entries {
             write(self, entry).text(",");
@@ -46,14 +62,16 @@ impl Line {
     }
 
     /// Adapting has dropped every tile that has no position.
-    fn position(&mut self, tile: Tile) -> &mut Self {
-        match tile.position().unwrap_or(-1) {
-            // Most of a file is such numbers, and a copy of a fixed size needs no call.
-            position @ 1000..=9999 => {
-                self.0.extend_from_slice(&[1000, 100, 10, 1].map(|unit| b'0' + (position as u32 / unit % 10) as u8));
+    #[inline]
+    fn position_and_comma(&mut self, tile: Tile) -> &mut Self {
+        // Most of a file is numbers of four digits: two for the row from the bottom, and two for the column.
+        let digits = |number: i32| TWO_DIGITS.get(number as usize).copied();
+        match (digits((GRID - 1).wrapping_sub(tile.y)), digits(tile.x)) {
+            (Some([a @ b'1'..=b'9', b]), Some([c, d])) => {
+                self.0.extend_from_slice(&[a, b, c, d, b',']);
                 self
             }
-            position => self.number(position),
+            _ => self.number(tile.position().unwrap_or(-1)).text(","),
         }
     }
 

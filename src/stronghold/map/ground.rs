@@ -277,6 +277,14 @@ impl Obstacle {
     };
 }
 
+const _: () = {
+    let mut place = 0;
+    while place < Obstacle::ALL.len() {
+        assert!(Obstacle::ALL[place] as usize == place);
+        place += 1;
+    }
+};
+
 impl fmt::Display for Obstacle {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
