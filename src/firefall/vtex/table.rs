@@ -26,6 +26,7 @@ impl TileRow {
     /// What we write where there is no tile.
     pub(super) const ABSENT: Self = Self { offset: NO_TILE, crc: u32::MAX, size: u32::MAX };
 
+    #[inline]
     fn from_bytes(bytes: [u8; ROW_LEN]) -> Self {
         let bits = u128::from_le_bytes(bytes);
         Self { offset: bits as u64, crc: (bits >> 64) as u32, size: (bits >> 96) as u32 }
@@ -35,6 +36,7 @@ impl TileRow {
         (u128::from(self.offset) | u128::from(self.crc) << 64 | u128::from(self.size) << 96).to_le_bytes()
     }
 
+    #[inline]
     pub(super) fn is_present(self) -> bool {
         self.offset != NO_TILE
     }
@@ -115,7 +117,18 @@ impl TileTable {
 
     /// Each row that has a tile, with its number.
     pub fn tiles(&self) -> impl Iterator<Item = (u32, TileRow)> {
-        self.rows().filter(|(_, tile)| tile.is_present())
+        // Most of a million rows are often empty, and in a build for tests each adapter would cost a call for each.
+        let (rows, mut next) = (self.bytes.as_chunks::<ROW_LEN>().0, 0);
+        std::iter::from_fn(move || {
+            while next < rows.len() {
+                let tile = TileRow::from_bytes(rows[next]);
+                next += 1;
+                if tile.is_present() {
+                    return Some((next as u32 - 1, tile));
+                }
+            }
+            None
+        })
     }
 
     pub(super) fn rows(&self) -> impl Iterator<Item = (u32, TileRow)> {
