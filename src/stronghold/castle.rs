@@ -61,6 +61,10 @@ impl Castle {
         self.numbered_steps().flat_map(|(number, step)| step.placements.iter().map(move |&placed| (number, placed)))
     }
 
+    pub(super) fn placement_count(&self) -> usize {
+        self.steps.iter().map(|step| step.placements.len()).sum()
+    }
+
     pub(super) fn numbered_steps(&self) -> impl Iterator<Item = (usize, &Step)> {
         (1..).zip(&self.steps)
     }
@@ -73,7 +77,7 @@ impl Castle {
     /// Fails if the castle is larger than any file that worldkiln would read.
     pub(super) fn ensure_bounded(&self) -> Result<()> {
         limits::STEPS.check(self.steps.len())?;
-        limits::PLACEMENTS.check(self.steps.iter().map(|step| step.placements.len()).sum::<usize>())?;
+        limits::PLACEMENTS.check(self.placement_count())?;
         limits::MARKERS.check(self.markers.len()).map(drop)
     }
 

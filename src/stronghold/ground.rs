@@ -17,7 +17,8 @@ pub(super) struct Ground {
 
 impl Ground {
     pub(super) fn new(castle: &Castle) -> Self {
-        let placements: Vec<Placed> = castle.placements().filter(|(_, placed)| placed.item.is_built()).collect();
+        let mut placements = Vec::with_capacity(castle.placement_count());
+        castle.placements().filter(|(_, placed)| placed.item.is_built()).for_each(|placed| placements.push(placed));
         let (mut owners, mut overlaps) = (vec![0; TILES], Vec::new());
         let mut covered = vec![false; placements.len()];
         for (owner, &later) in (1..).zip(&placements) {

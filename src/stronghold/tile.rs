@@ -39,7 +39,13 @@ impl Tile {
 
     /// The tiles of a rectangle whose top left is this one, row by row.
     pub(super) fn area(self, width: i32, height: i32) -> impl Iterator<Item = Self> + Clone {
-        (0..height).flat_map(move |down| (0..width).map(move |right| self.offset(right, down)))
+        // Most areas are one tile, for which setting up nested iterators would be most of the work.
+        let (mut right, mut down) = (0, if width > 0 { 0 } else { height });
+        std::iter::from_fn(move || {
+            let tile = (down < height).then(|| self.offset(right, down))?;
+            (right, down) = if right + 1 < width { (right + 1, down) } else { (0, down + 1) };
+            Some(tile)
+        })
     }
 
     /// Its place in a grid that is stored row by row.

@@ -50,13 +50,14 @@ impl Canvas {
     fn paint(&mut self, placements: &[(usize, Placement)], with_border: bool) {
         let ring = (0..GRID).flat_map(|at| [[at, 0], [at, GRID - 1], [0, at], [GRID - 1, at]]);
         ring.filter(|_| with_border).for_each(|tile| self.set(tile.into(), BORDER, 1, 1, 0));
-        for &(step, placed) in placements {
+        for &(step, placed) in placements.iter().filter(|(_, placed)| placed.item.side() > 1) {
             placed.yard().for_each(|tile| self.set(tile, YARD, step, 1, 0));
         }
-        for &(step, placed) in placements {
+        for &(step, placed) in placements.iter().filter(|(_, it)| it.item.side() > 1 || it.item == Item::RESERVED) {
             placed.footprint().for_each(|tile| self.stamp(step, placed, tile));
         }
         // A building is read at its first tile, so where footprints overlap, each must at least keep that.
+        // This also lays the items of one tile.
         for &(step, placed) in placements.iter().filter(|(_, placed)| placed.item != Item::RESERVED) {
             self.stamp(step, placed, placed.tile);
         }
@@ -82,7 +83,8 @@ impl AivFile {
     /// `base` gives all that a castle does not say: the editor's state, the border, unknown sections and the layout.
     pub(in crate::stronghold) fn paint(castle: &Castle, stepless: &[Placement], base: Option<&Self>) -> Self {
         static FRESH: LazyLock<[Vec<u8>; 2]> = LazyLock::new(|| [Random::fresh().to_bytes(), Random::fresh_grass()]);
-        let placements: Vec<_> = stepless.iter().map(|&placed| (0, placed)).chain(castle.placements()).collect();
+        let mut placements = Vec::with_capacity(stepless.len() + castle.placement_count());
+        stepless.iter().map(|&placed| (0, placed)).chain(castle.placements()).for_each(|it| placements.push(it));
         let has_border =
             base.and_then(Self::grids).is_none_or(|grids| (0..TILES).any(|index| grids.item(index) == BORDER));
         let mut canvas = Canvas::new();
