@@ -11,6 +11,7 @@ import { readTheme } from "../shell/theme.js";
 /**
  * @typedef {object} Scene Points are in the scene's own units, with y downward.
  * @property {Box} bounds What "fit" shows.
+ * @property {number} [sideMargin] The pixels that "fit" leaves free on the left and the right, if not the usual.
  * @property {number} closest The largest scale, in pixels a unit.
  * @property {(pen: CanvasRenderingContext2D) => void} draw The pen works in screen pixels.
  * @property {(point: Point) => [place: string, detail: string]} describe
@@ -191,7 +192,8 @@ export class Stage {
 
   /** @param {Box} box */
   #scaleToFit({ width, height }) {
-    return Math.max(1e-9, Math.min((this.width - 2 * MARGIN) / width, (this.height - 2 * MARGIN) / height));
+    const side = this.#scene?.sideMargin ?? MARGIN;
+    return Math.max(1e-9, Math.min((this.width - 2 * side) / width, (this.height - 2 * MARGIN) / height));
   }
 
   /** @param {number} scale */

@@ -6,6 +6,8 @@ import { grouped } from "../words.js";
 
 const LEAST_SPACING = 80;
 const [BAND_HEIGHT, BAND_WIDTH] = [18, 48];
+/** Keeps the picture clear of the left axis. */
+export const AXES_MARGIN = BAND_WIDTH + 8;
 
 /** @type {(pen: CanvasRenderingContext2D, stage: Stage) => void} */
 export function drawAxes(pen, stage) {

@@ -9,7 +9,7 @@ import { complain, toast } from "../shell/toast.js";
 import { contains } from "../stage/boxes.js";
 import { markDamaged, outline } from "../stage/marks.js";
 import { count, figure, found, grouped, nameOf } from "../words.js";
-import { drawAxes } from "./axes.js";
+import { AXES_MARGIN, drawAxes } from "./axes.js";
 import { histogramChart } from "./histogram.js";
 import { foldingLegend, heatRows, legendKey } from "./legend.js";
 
@@ -87,6 +87,7 @@ class StbspView {
     /** @type {View["scene"]} */
     this.scene = {
       bounds: boxOf(map.description.bounds),
+      sideMargin: AXES_MARGIN,
       closest: 200 / level.cell_size[0],
       draw: (pen) => this.#draw(pen),
       describe: (point) => this.#describe(point),
